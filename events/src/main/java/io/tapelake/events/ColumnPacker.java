@@ -1,0 +1,85 @@
+package io.tapelake.events;
+
+import com.google.protobuf.UnsafeByteOperations;
+import io.tapelake.events.v1.PackedColumn;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.BitSet;
+
+/** Gathers one column of a batch: numbers, or codes into the batch's dictionary. */
+final class ColumnPacker {
+  private final Column column;
+  private final BitSet present = new BitSet();
+  private final LongArrayList values = new LongArrayList();
+  private final IntArrayList sizes = new IntArrayList();
+
+  ColumnPacker(Column column) {
+    this.column = column;
+  }
+
+  void startRow(int row) {
+    present.set(row);
+  }
+
+  void add(long value) {
+    values.add(value);
+  }
+
+  void addSize(int size) {
+    sizes.add(size);
+  }
+
+  boolean isEmpty() {
+    return present.isEmpty();
+  }
+
+  PackedColumn take(int rowCount) {
+    PackedColumn.Builder packed = PackedColumn.newBuilder().setName(column.columnName());
+    if (present.cardinality() < rowCount) {
+      packed.setPresent(UnsafeByteOperations.unsafeWrap(present.toByteArray()));
+    }
+
+    int count = !column.type().isRepeated() && isUniform() ? 1 : values.size();
+    if (column.type().isNumber()) {
+      packDeltas(packed, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        packed.addCodes((int) values.getLong(i));
+      }
+
+      for (int i = 0; i < sizes.size(); i++) {
+        packed.addSizes(sizes.getInt(i));
+      }
+    }
+
+    present.clear();
+    values.clear();
+    sizes.clear();
+    return packed.build();
+  }
+
+  private void packDeltas(PackedColumn.Builder packed, int count) {
+    ColumnType type = column.type();
+    long previous = 0;
+    for (int i = 0; i < count; i++) {
+      long value = values.getLong(i);
+      if (!type.holds(value)) {
+        throw new IllegalArgumentException("Cannot store " + value + " in " + column.columnName());
+      }
+
+      packed.addDeltas(value - previous);
+      previous = value;
+    }
+  }
+
+  private boolean isUniform() {
+    long first = values.getLong(0);
+    for (int i = 1; i < values.size(); i++) {
+      if (values.getLong(i) != first) {
+        return false;
+      }
+    }
+
+    return true;
+  }
+}

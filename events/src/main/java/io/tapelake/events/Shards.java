@@ -1,0 +1,19 @@
+package io.tapelake.events;
+
+import java.nio.charset.StandardCharsets;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Which shard a symbol belongs to. The answer is the same on every topic, and never changes. */
+public final class Shards {
+  private Shards() {}
+
+  /** The partition that Kafka's own partitioner gives the symbol as a key, or 0 without one. */
+  public static int of(@Nullable String symbol, int shardCount) {
+    if (symbol == null) {
+      return 0;
+    }
+
+    return Utils.toPositive(Utils.murmur2(symbol.getBytes(StandardCharsets.UTF_8))) % shardCount;
+  }
+}

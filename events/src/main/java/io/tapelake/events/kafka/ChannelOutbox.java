@@ -1,0 +1,135 @@
+package io.tapelake.events.kafka;
+
+import io.tapelake.events.Event;
+import io.tapelake.events.EventTable;
+import io.tapelake.events.contract.Contract;
+import io.tapelake.events.v1.ChannelMarks;
+import io.tapelake.events.v1.ChannelPosition;
+import io.tapelake.events.v1.EventBatch;
+import io.tapelake.events.v1.WrittenOffset;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** What one channel has waiting for its source's next transaction, and its position. */
+final class ChannelOutbox {
+  private static final byte[] VERSION =
+      Integer.toString(Contract.current().version()).getBytes(StandardCharsets.UTF_8);
+
+  private final KafkaSettings settings;
+  private final Function<EventTable, String> topics;
+  private final ChannelPosition.Builder position;
+  private final byte[] key;
+  private final Map<TopicPartition, Long> written = new LinkedHashMap<>();
+  private final Map<EventTable, ShardedRows> rows = new EnumMap<>(EventTable.class);
+  private final List<ChannelMarks> marks = new ArrayList<>();
+  private final List<Future<RecordMetadata>> sentRows = new ArrayList<>();
+  private final List<Future<RecordMetadata>> sentMarks = new ArrayList<>();
+
+  ChannelOutbox(
+      KafkaSettings settings, Function<EventTable, String> topics, ChannelPosition position) {
+    this.settings = settings;
+    this.topics = topics;
+    this.position = position.toBuilder();
+    this.key = PositionReader.key(position);
+    for (WrittenOffset last : position.getWrittenList()) {
+      written.put(new TopicPartition(last.getTopic(), last.getPartition()), last.getOffset());
+    }
+  }
+
+  int add(Event row) {
+    EventTable table = row.table();
+    ShardedRows tableRows = rows.get(table);
+    if (tableRows == null) {
+      int shards = Topics.isSharded(table) ? settings.shards() : 1;
+      tableRows = new ShardedRows(table, position.getName(), shards);
+      rows.put(table, tableRows);
+    }
+
+    return tableRows.add(row);
+  }
+
+  void remember(ChannelMarks more) {
+    marks.add(more);
+  }
+
+  /** As of the last commit. */
+  ChannelPosition position() {
+    return position.build();
+  }
+
+  boolean isEmpty() {
+    return rows.isEmpty() && marks.isEmpty();
+  }
+
+  /** The offset of the last batch with rows that the channel has in each partition. */
+  Map<TopicPartition, Long> written() {
+    return written;
+  }
+
+  void sendRows(Producer<byte[], byte[]> producer) {
+    rows.forEach(
+        (table, tableRows) -> {
+          String topic = topics.apply(table);
+          for (EventBatch.Builder batch : tableRows.finish()) {
+            batch.setPublishNs(ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()));
+            byte[] value = batch.build().toByteArray();
+            ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(topic, batch.getShard(), null, value);
+            record.headers().add(Contract.VERSION_HEADER, VERSION);
+            Future<RecordMetadata> sent = producer.send(record);
+            if (batch.getRowCount() > 0) {
+              sentRows.add(sent);
+            }
+          }
+        });
+    for (ChannelMarks more : marks) {
+      sentMarks.add(
+          producer.send(new ProducerRecord<>(Topics.marks(settings), 0, key, more.toByteArray())));
+    }
+
+    rows.clear();
+    marks.clear();
+  }
+
+  /** Waits for what {@link #sendRows} sent, since the position holds its offsets. */
+  Future<RecordMetadata> sendPosition(Producer<byte[], byte[]> producer) {
+    for (Future<RecordMetadata> sent : sentRows) {
+      RecordMetadata record = Failures.await(settings, sent);
+      written.put(new TopicPartition(record.topic(), record.partition()), record.offset());
+    }
+
+    for (Future<RecordMetadata> sent : sentMarks) {
+      long offset = Failures.await(settings, sent).offset();
+      if (position.getMarksCount() == 0) {
+        position.setFirstMarksOffset(offset);
+      }
+
+      position.setMarksCount(position.getMarksCount() + 1);
+    }
+
+    sentRows.clear();
+    sentMarks.clear();
+    position.clearWritten();
+    written.forEach(
+        (partition, offset) ->
+            position.addWritten(
+                WrittenOffset.newBuilder()
+                    .setTopic(partition.topic())
+                    .setPartition(partition.partition())
+                    .setOffset(offset)));
+    return producer.send(
+        new ProducerRecord<>(Topics.channels(settings), 0, key, position.build().toByteArray()));
+  }
+}

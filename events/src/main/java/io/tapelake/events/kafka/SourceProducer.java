@@ -1,0 +1,83 @@
+package io.tapelake.events.kafka;
+
+import io.tapelake.events.TapelakeException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** The one producer that may write a source's channels. It can be closed and opened again. */
+final class SourceProducer implements AutoCloseable {
+  private final KafkaSettings settings;
+  private final String source;
+  private final List<ChannelOutbox> outboxes = new ArrayList<>();
+  private @Nullable Producer<byte[], byte[]> producer;
+
+  SourceProducer(KafkaSettings settings, String source) {
+    this.settings = settings;
+    this.source = source;
+  }
+
+  /** Stops any earlier producer of the source, and settles its last transaction. */
+  void open(PositionReader positions) {
+    Map<String, Object> config = new HashMap<>();
+    config.put("compression.type", "lz4");
+    config.put("linger.ms", 0);
+    config.put("retry.backoff.ms", 10);
+    config.put("send.buffer.bytes", -1);
+    // A killed publisher's open transaction holds up every reader until it times out.
+    config.put("transaction.timeout.ms", 20_000);
+    config.putAll(settings.client());
+    config.put("transactional.id", settings.topicPrefix() + "/" + source);
+    config.put("enable.idempotence", true);
+    config.put("acks", "all");
+    config.put("max.request.size", Topics.MAX_RECORD_BYTES);
+    this.producer =
+        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+
+    // In this order: a position read before the fence could still move.
+    producer.initTransactions();
+    positions.catchUp();
+    if (!outboxes.stream().allMatch(outbox -> positions.isLatest(outbox.position()))) {
+      throw new TapelakeException(Failures.TAKEN_OVER);
+    }
+  }
+
+  void add(ChannelOutbox outbox) {
+    outboxes.add(outbox);
+  }
+
+  boolean hasWaiting() {
+    return !outboxes.stream().allMatch(ChannelOutbox::isEmpty);
+  }
+
+  void commit() {
+    Producer<byte[], byte[]> open = Objects.requireNonNull(producer);
+    List<ChannelOutbox> waiting = outboxes.stream().filter(outbox -> !outbox.isEmpty()).toList();
+    open.beginTransaction();
+    for (ChannelOutbox outbox : waiting) {
+      outbox.sendRows(open);
+    }
+
+    for (ChannelOutbox outbox : waiting) {
+      Failures.await(settings, outbox.sendPosition(open));
+    }
+
+    open.commitTransaction();
+  }
+
+  /** Aborts a transaction that a failure left open. */
+  @Override
+  public void close() {
+    if (producer != null) {
+      producer.close(Duration.ofSeconds(5));
+      this.producer = null;
+    }
+  }
+}
