@@ -1,0 +1,255 @@
+package io.tapelake.nasdaq;
+
+import io.tapelake.events.live.FeedSettings;
+import io.tapelake.events.live.Gateway;
+import io.tapelake.events.live.LiveFeed;
+import io.tapelake.events.live.LiveSink;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Logs in to a SoupBinTCP server and receives ITCH 5.0, or the exchange's side of an OUCH port. It
+ * reconnects by itself, and shares its channels with {@link Capture}.
+ */
+public final class SoupFeed implements LiveFeed {
+  private static final List<String> PROTOCOLS = List.of("itch", "ouch", "ouch-4.2", "ouch-5.0");
+  private static final long COMMIT_NANOS = 20_000_000;
+
+  private final FeedSettings settings;
+  private final Clock clock;
+  private final InetSocketAddress server;
+  private final String protocol;
+  private final String user;
+  private final String password;
+  private final String wantedSession;
+  private final String venue;
+  private final @Nullable String channel;
+  private final Duration timeout;
+  private final long reconnectMillis;
+
+  /** Reads and checks the keys, and opens nothing. */
+  public SoupFeed(FeedSettings settings) {
+    this(settings, Clock.systemUTC());
+  }
+
+  SoupFeed(FeedSettings settings, Clock clock) {
+    this.settings = settings;
+    this.clock = clock;
+    this.server = settings.address("server");
+    this.protocol = settings.text("protocol").toLowerCase(Locale.ROOT);
+    if (!PROTOCOLS.contains(protocol)) {
+      throw settings.bad("protocol", "it is not one of " + String.join(", ", PROTOCOLS));
+    }
+
+    this.user = field(settings, "username", settings.text("username"), 6);
+    this.password = field(settings, "password", settings.text("password"), 10);
+    this.wantedSession = field(settings, "session", settings.optional("session").orElse(""), 10);
+    this.venue = settings.venue().orElse("XNAS");
+    this.channel = settings.optional("channel").orElse(null);
+    this.timeout = Duration.ofMillis(settings.number("timeout-ms", 15_000, 100, 600_000));
+    this.reconnectMillis = settings.number("reconnect-ms", 1000, 1, 600_000);
+  }
+
+  @Override
+  public void run(Gateway gateway) throws IOException, InterruptedException {
+    gateway.ready("takes SoupBinTCP from " + place());
+    Run run = new Run(gateway);
+    try {
+      run.untilInterrupted();
+      run.commit();
+    } finally {
+      run.drop();
+    }
+
+    throw new InterruptedException();
+  }
+
+  private String place() {
+    return server.getHostString() + ":" + server.getPort();
+  }
+
+  private static String field(FeedSettings settings, String key, String value, int size) {
+    if (!value.matches("[ -~]{0," + size + "}")) {
+      throw settings.bad(key, "SoupBinTCP allows at most " + size + " ASCII characters");
+    }
+
+    return value;
+  }
+
+  private final class Run {
+    private final Gateway gateway;
+    private @Nullable SoupSession session;
+    private String lastSaid = "";
+
+    Run(Gateway gateway) {
+      this.gateway = gateway;
+    }
+
+    void untilInterrupted() {
+      try {
+        while (true) {
+          try {
+            connect();
+            continue;
+          } catch (IOException e) {
+            commit();
+            say("Cannot receive from " + place() + ": " + e.getMessage() + ". Trying again.");
+          }
+
+          Thread.sleep(reconnectMillis);
+        }
+      } catch (InterruptedException stopped) {
+        // The caller commits, which it could not do with the thread's flag set.
+      }
+    }
+
+    void commit() {
+      if (session != null) {
+        session.sink.commit();
+      }
+    }
+
+    void drop() {
+      SoupSession old = session;
+      session = null;
+      if (old != null) {
+        old.sink.close();
+      }
+    }
+
+    /** Returns when the next login should follow at once. */
+    private void connect() throws IOException, InterruptedException {
+      InetSocketAddress address = new InetSocketAddress(server.getHostString(), server.getPort());
+      if (address.isUnresolved()) {
+        throw new UnknownHostException("its host has no address");
+      }
+
+      SoupSession known = session;
+      Soup.Accepted login;
+      try (SoupClient client = new SoupClient(timeout)) {
+        // Where to go on depends on the session, so a first login only asks for its name.
+        client.login(
+            address,
+            user,
+            password,
+            known == null ? wantedSession : known.name,
+            known == null ? 0 : known.next);
+        login = awaitLogin(client);
+        if (known != null && known.name.equals(login.session())) {
+          receive(client, known, login.sequence());
+        }
+      }
+
+      commit();
+      drop();
+      session = open(login, address);
+      if (known != null) {
+        throw new IOException("it has moved on to session " + login.session());
+      }
+    }
+
+    private Soup.Accepted awaitLogin(SoupClient client) throws IOException, InterruptedException {
+      while (!Thread.interrupted()) {
+        int type = client.poll();
+        if (type == Soup.LOGIN_REJECTED && client.payload().u8(0) == 'A') {
+          throw settings.bad("password", place() + " does not accept it with this username");
+        } else if (type == Soup.LOGIN_REJECTED) {
+          drop();
+          throw new IOException("it does not have the session");
+        } else if (type == Soup.LOGIN_ACCEPTED || type == Soup.SEQUENCED) {
+          Soup.Accepted login = type == Soup.SEQUENCED ? null : Soup.Accepted.of(client.payload());
+          if (login == null) {
+            throw new IOException("it did not answer the login with a session and a number");
+          }
+
+          return login;
+        }
+      }
+
+      throw new InterruptedException();
+    }
+
+    private void receive(SoupClient client, SoupSession current, long first)
+        throws IOException, InterruptedException {
+      if (first == 0) {
+        throw new IOException("it did not say at which message it starts");
+      }
+
+      if (first < current.next && !Arrival.now(clock).date().equals(current.channel().day())) {
+        drop();
+        throw new IOException("session " + current.name + " has started again");
+      }
+
+      if (first > current.next) {
+        current.sink.gap(current.channel(), current.next, first - 1);
+        say(
+            "Messages "
+                + current.next
+                + " to "
+                + (first - 1)
+                + " are gone, and recorded as a gap.");
+      }
+
+      current.next = first;
+      long committed = System.nanoTime();
+      while (!Thread.interrupted()) {
+        int type = client.poll();
+        if (type == Soup.SEQUENCED) {
+          current.accept(client.payload(), Arrival.now(clock));
+          lastSaid = "";
+        } else if (type == Soup.END_OF_SESSION) {
+          throw new IOException("session " + current.name + " has ended");
+        }
+
+        if (System.nanoTime() - committed > COMMIT_NANOS || !client.hasInput()) {
+          current.sink.commit();
+          committed = System.nanoTime();
+        }
+      }
+
+      throw new InterruptedException();
+    }
+
+    private SoupSession open(Soup.Accepted login, InetSocketAddress address) {
+      LocalDate today = Arrival.now(clock).date();
+      LiveSink sink = gateway.open();
+      try {
+        if (protocol.equals("itch")) {
+          // A server may name its last message rather than its next.
+          long reached = login.sequence() > 1 ? login.sequence() + 1 : 1;
+          Function<LocalDate, ItchSession> sessions =
+              date -> new ItchSession(new VenueDay(venue, date), channel, login.session());
+          return SoupSession.itch(
+              login.session(), sink, SessionDays.resume(sessions, today, reached, sink, gateway));
+        }
+
+        String port = address.getAddress().getHostAddress() + ":" + address.getPort();
+        String name = Objects.requireNonNullElse(channel, OuchAccount.name(venue, port));
+        Function<LocalDate, OuchAccount> accounts =
+            date ->
+                new OuchAccount(new VenueDay(venue, date), name, OuchVersion.allowedBy(protocol));
+        return SoupSession.ouch(login, accounts, today, sink, gateway);
+      } catch (RuntimeException e) {
+        sink.close();
+        throw e;
+      }
+    }
+
+    // A server that stays away would otherwise fill the log.
+    private void say(String sentence) {
+      if (!sentence.equals(lastSaid)) {
+        lastSaid = sentence;
+        gateway.say(sentence);
+      }
+    }
+  }
+}
