@@ -1,0 +1,140 @@
+package io.tapelake.catalog;
+
+import com.sun.net.httpserver.HttpServer;
+import io.tapelake.events.TapelakeException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+
+/**
+ * An Iceberg REST catalog on loopback, with its state in SQLite and its tables in a local folder.
+ *
+ * <p>A commit is on the disk before it is acknowledged. Clients sign in with OAuth2 client
+ * credentials, and each may do everything. A request may hold up to 16 MiB.
+ */
+public final class CatalogServer implements Closeable {
+  private static final int THREADS = 16;
+
+  static {
+    // Headers and body are separate writes, so Nagle's algorithm would add 40 ms to each response.
+    // The JDK reads this once, when its first HTTP server is made.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
+  private final JdbcCatalog catalog;
+  private final HttpServer server;
+  private final Map<String, String> secretsByClientId;
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  private CatalogServer(
+      JdbcCatalog catalog, HttpServer server, Map<String, String> secretsByClientId) {
+    this.catalog = catalog;
+    this.server = server;
+    this.secretsByClientId = Map.copyOf(secretsByClientId);
+  }
+
+  /**
+   * Starts serving.
+   *
+   * @param folder holds {@code catalog.db} and {@code warehouse}; made if it is missing
+   * @param port 0 for any free port
+   */
+  public static CatalogServer start(Path folder, int port, Map<String, String> secretsByClientId) {
+    secretsByClientId.forEach(CatalogServer::checkClient);
+    JdbcCatalog catalog = openCatalog(folder.toAbsolutePath());
+    HttpServer server;
+    try {
+      server =
+          HttpServer.create(
+              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
+    } catch (IOException e) {
+      catalog.close();
+      throw new TapelakeException(
+          "Cannot start the catalog on port " + port + ": " + e.getMessage(), e);
+    }
+
+    CatalogServer started = new CatalogServer(catalog, server, secretsByClientId);
+    Tokens tokens = new Tokens(started.secretsByClientId, InstantSource.system());
+    server.createContext("/", new CatalogHandler(tokens, new Routes(catalog)));
+    server.setExecutor(started.threads);
+    server.start();
+    return started;
+  }
+
+  public URI uri() {
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+  }
+
+  /** The settings with which one of the server's clients connects. */
+  public CatalogSettings settings(String clientId) {
+    String secret = secretsByClientId.get(clientId);
+    if (secret == null) {
+      throw new IllegalArgumentException("Cannot find the catalog client " + clientId);
+    }
+
+    return CatalogSettings.ofEmbeddedServer(uri(), clientId, secret);
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdown();
+    try {
+      threads.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      catalog.close();
+    }
+  }
+
+  private static void checkClient(String id, String secret) {
+    if (id.isEmpty() || id.contains(":") || secret.isEmpty()) {
+      throw new TapelakeException(
+          "Cannot accept the catalog client '%s': it needs a secret, and an id with no colon"
+              .formatted(id));
+    }
+  }
+
+  private static JdbcCatalog openCatalog(Path folder) {
+    JdbcCatalog catalog = new JdbcCatalog();
+    try {
+      Files.createDirectories(folder);
+      catalog.initialize(
+          "lake",
+          Map.of(
+              CatalogProperties.URI,
+              "jdbc:sqlite:" + folder.resolve("catalog.db").toUri(),
+              CatalogProperties.WAREHOUSE_LOCATION,
+              LocalFile.locationOf(folder.resolve("warehouse")),
+              CatalogProperties.FILE_IO_IMPL,
+              LocalFileIO.class.getName(),
+              "jdbc.schema-version",
+              "V1",
+              "jdbc.strict-mode",
+              "true",
+              "jdbc.journal_mode",
+              "WAL",
+              "jdbc.synchronous",
+              "FULL",
+              "jdbc.busy_timeout",
+              "30000"));
+    } catch (IOException | RuntimeException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      throw new TapelakeException("Cannot open the catalog in " + folder + ": " + cause, e);
+    }
+
+    return catalog;
+  }
+}
