@@ -1,0 +1,81 @@
+package io.tapelake.ingest;
+
+import io.tapelake.catalog.CatalogSettings;
+import io.tapelake.events.EventTable;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.events.kafka.KafkaSettings;
+import io.tapelake.events.kafka.Publisher;
+import io.tapelake.events.kafka.Topics;
+import io.tapelake.tables.Lake;
+import io.tapelake.tables.Progress;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+
+/** Loads files one after another. Loading what is already there adds nothing. Not thread-safe. */
+public final class Loader implements AutoCloseable {
+  private final KafkaSettings kafka;
+  private final Lake lake;
+  private final Arrivals arrivals;
+
+  /**
+   * Connects to Kafka and the catalog.
+   *
+   * @param patience how long the archive job may go without a commit before a wait for it fails
+   */
+  public Loader(KafkaSettings kafka, CatalogSettings catalog, Duration patience) {
+    this.kafka = kafka;
+    this.lake = Lake.open(catalog);
+    this.arrivals = new Arrivals(kafka, lake, patience);
+    try {
+      requireSameTopics();
+    } catch (RuntimeException e) {
+      lake.close();
+      throw e;
+    }
+  }
+
+  /** Returns once Kafka has all that is new in the file. */
+  public Outcome publish(FeedFile file, LoadListener listener) {
+    try (Publisher publisher = Publisher.open(kafka)) {
+      Outcome outcome =
+          file.read(
+              publisher,
+              (selection, rows) -> StoredEvents.replay(kafka, lake, selection, rows),
+              Enrichers.of(lake),
+              listener);
+      arrivals.expect(publisher.lastOffsets());
+      return outcome;
+    }
+  }
+
+  /** Returns once every row of the published files can be queried. */
+  public void awaitStored() {
+    arrivals.await();
+  }
+
+  @Override
+  public void close() {
+    lake.close();
+  }
+
+  /** Other topics would not know what is loaded, and the tables' offsets would mean nothing. */
+  private void requireSameTopics() {
+    try (Admin admin = kafka.admin()) {
+      Map<String, TopicDescription> topics = Topics.describe(kafka, admin);
+      for (EventTable table : EventTable.values()) {
+        Progress progress = Progress.of(lake.table(table));
+        progress.requireOnly(Topics.of(kafka, table));
+        topics.forEach(
+            (name, topic) -> {
+              String id = progress.topicId(name);
+              if (id != null && !id.equals(topic.topicId().toString())) {
+                throw new TapelakeException(
+                    "Cannot load: topic " + name + " has been deleted and made again.");
+              }
+            });
+      }
+    }
+  }
+}

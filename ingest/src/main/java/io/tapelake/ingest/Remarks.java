@@ -1,0 +1,68 @@
+package io.tapelake.ingest;
+
+import io.tapelake.events.Channel;
+import io.tapelake.events.Column;
+import io.tapelake.events.Event;
+import io.tapelake.events.channels.Counts;
+import io.tapelake.events.channels.Destination;
+import io.tapelake.events.v1.ChannelMarks;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Notes the channels, flags and dead letters that pass on their way to a destination. */
+final class Remarks implements Destination {
+  private static final int MAX_REASONS = 5;
+
+  private final Destination next;
+  private final Consumer<Channel> opening;
+  private final Map<String, Long> flags = new HashMap<>();
+  private final List<String> reasons = new ArrayList<>();
+
+  Remarks(Destination next, Consumer<Channel> opening) {
+    this.next = next;
+    this.opening = opening;
+  }
+
+  Outcome outcome(Counts counts, @Nullable String failure) {
+    return new Outcome(counts, flags, reasons, failure);
+  }
+
+  @Override
+  public void add(Channel channel, Event row) {
+    if (row.has(Column.FLAGS)) {
+      row.strings(Column.FLAGS).forEach(flag -> flags.merge(flag, 1L, Long::sum));
+    }
+
+    String reason = row.string(Column.REASON);
+    if (reason != null && reasons.size() < MAX_REASONS) {
+      reasons.add(reason);
+    }
+
+    next.add(channel, row);
+  }
+
+  @Override
+  public void recall(Channel channel, Consumer<ChannelMarks> marks) {
+    opening.accept(channel);
+    next.recall(channel, marks);
+  }
+
+  @Override
+  public void remember(Channel channel, ChannelMarks marks) {
+    next.remember(channel, marks);
+  }
+
+  @Override
+  public boolean isDue() {
+    return next.isDue();
+  }
+
+  @Override
+  public void commit() {
+    next.commit();
+  }
+}
