@@ -1,0 +1,5 @@
+/** Flink jobs. Their operators only adapt the other modules. */
+@NullMarked
+package io.tapelake.jobs;
+
+import org.jspecify.annotations.NullMarked;
