@@ -1,0 +1,119 @@
+package io.tapelake.deploy;
+
+import io.tapelake.events.EventTable;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.events.kafka.Topics;
+import io.tapelake.jobs.ArchiveJob;
+import io.tapelake.tables.Lake;
+import java.time.Duration;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.admin.Admin;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Flink process: a mini cluster, with its web UI, that runs the archive job. */
+final class FlinkMain {
+  private static final Logger LOG = LoggerFactory.getLogger(FlinkMain.class);
+
+  private FlinkMain() {}
+
+  public static void main(String[] args) {
+    ServerMain.run(args, (home, settings) -> serve(settings));
+  }
+
+  private static void serve(Settings settings) throws Exception {
+    Configuration config = config(settings);
+    MiniCluster cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(config)
+                .setCommonBindAddress(Settings.LOOPBACK)
+                .setNumTaskManagers(1)
+                .setNumSlotsPerTaskManager(settings.archiveParallelism())
+                .build());
+    cluster.start();
+
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
+    new ArchiveJob(
+            settings.kafka(),
+            settings.catalog(),
+            settings.commitInterval(),
+            settings.archiveParallelism())
+        .addTo(environment);
+    JobGraph job = environment.getStreamGraph().getJobGraph();
+    awaitTopicsAndTables(settings);
+    cluster.executeJobBlocking(job);
+    throw new IllegalStateException("The archive job has ended");
+  }
+
+  /** All servers start at once, and the job would fail until {@code up} has created these. */
+  private static void awaitTopicsAndTables(Settings settings) throws InterruptedException {
+    String lastCause = "";
+    while (true) {
+      try {
+        requireTopicsAndTables(settings);
+        return;
+      } catch (RuntimeException e) {
+        if (!e.toString().equals(lastCause)) {
+          lastCause = e.toString();
+          LOG.info("Waiting to start the archive job: {}", e.getMessage());
+        }
+
+        Thread.sleep(500);
+      }
+    }
+  }
+
+  private static void requireTopicsAndTables(Settings settings) {
+    if (settings.isLocal(Service.KAFKA) && !Probes.accepts(settings.port(Key.KAFKA_PORT))) {
+      throw new TapelakeException("Cannot reach Kafka yet.");
+    }
+
+    try (Lake lake = Lake.open(settings.catalog());
+        Admin admin = settings.kafka().admin()) {
+      Topics.describe(settings.kafka(), admin);
+      for (EventTable table : EventTable.values()) {
+        lake.table(table);
+      }
+    }
+  }
+
+  private static Configuration config(Settings settings) {
+    int port = settings.port(Key.FLINK_PORT);
+    return new Configuration()
+        .set(RestOptions.ADDRESS, Settings.LOOPBACK)
+        .set(RestOptions.BIND_ADDRESS, Settings.LOOPBACK)
+        .set(RestOptions.PORT, port)
+        .set(RestOptions.BIND_PORT, Integer.toString(port))
+        .set(JobManagerOptions.ADDRESS, Settings.LOOPBACK)
+        .set(JobManagerOptions.BIND_HOST, Settings.LOOPBACK)
+        .set(TaskManagerOptions.HOST, Settings.LOOPBACK)
+        .set(TaskManagerOptions.BIND_HOST, Settings.LOOPBACK)
+        // Relative, as Flink splits the setting at commas and colons.
+        .set(CoreOptions.TMP_DIRS, "tmp")
+        .set(WebOptions.SUBMIT_ENABLE, false)
+        .set(WebOptions.CANCEL_ENABLE, false)
+        .set(WebOptions.RESCALE_ENABLE, false)
+        .set(PipelineOptions.NAME, ArchiveJob.NAME)
+        .set(PipelineOptions.GENERIC_TYPES, false)
+        // This strategy never gives up unless it is told to.
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
+        .set(
+            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
+            Duration.ofMillis(500))
+        .set(
+            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
+            Duration.ofSeconds(5));
+  }
+}

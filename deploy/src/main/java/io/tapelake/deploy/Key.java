@@ -1,0 +1,80 @@
+package io.tapelake.deploy;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The keys of {@code tapelake.properties}, in the order of a new file. */
+enum Key {
+  TOPIC_PREFIX("kafka.topic-prefix", "tapelake", "What the name of every topic starts with."),
+  SHARDS("kafka.shards", "8", "Partitions of each sharded topic. Fixed once the topics exist."),
+  RETENTION("kafka.retention", "7d", "How long Kafka keeps events. Set when a topic is created."),
+  COMMIT_INTERVAL("archive.commit-interval", "2s", "How often rows are committed to the tables."),
+  PARALLELISM("archive.parallelism", "2", "How many tasks write Parquet."),
+  KAFKA_HEAP("kafka.heap", "512m", "The most heap that the local Kafka may use."),
+  CATALOG_HEAP("catalog.heap", "256m", "The most heap that the local catalog may use."),
+  FLINK_HEAP("flink.heap", "2g", "The most heap that the local Flink may use."),
+  TRINO_HEAP("trino.heap", "2g", "The most heap that the local Trino may use."),
+  TRINO_JAVA_HOME("trino.java-home", "", "A JDK 25 for Trino. If empty, one is searched for."),
+  START_TIMEOUT("stack.start-timeout", "5m", "How long `up` waits for the services."),
+  TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
+  FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
+  KAFKA_PORT("kafka.port", "", ""),
+  CONTROLLER_PORT("kafka.controller-port", "", ""),
+  CATALOG_PORT("catalog.port", "", ""),
+  FLINK_PORT("flink.port", "", ""),
+  TRINO_PORT("trino.port", "", ""),
+  CLIENT_SECRET("catalog.tapelake-secret", "", ""),
+  TRINO_SECRET("catalog.trino-secret", "", "");
+
+  static final List<Key> PORTS =
+      List.of(KAFKA_PORT, CONTROLLER_PORT, CATALOG_PORT, FLINK_PORT, TRINO_PORT);
+  static final List<Key> SECRETS = List.of(CLIENT_SECRET, TRINO_SECRET);
+
+  static final String COLUMN = "column.";
+  static final String FEED = "feed.";
+
+  // What follows one of these is another program's key, and is handed on unchecked.
+  static final String KAFKA_CLIENT = "kafka.client.";
+  static final String CATALOG_CLIENT = "catalog.client.";
+  static final String TRINO_CLIENT = "trino.client.";
+  static final String TRINO_LAKE = "trino.lake.";
+  static final List<String> PREFIXES =
+      List.of(KAFKA_CLIENT, CATALOG_CLIENT, TRINO_CLIENT, TRINO_LAKE);
+
+  static final String OUTSIDE_KAFKA = KAFKA_CLIENT + "bootstrap.servers";
+  static final String OUTSIDE_CATALOG = CATALOG_CLIENT + "uri";
+
+  private final String text;
+  private final String fallback;
+  private final String comment;
+
+  Key(String text, String fallback, String comment) {
+    this.text = text;
+    this.fallback = fallback;
+    this.comment = comment;
+  }
+
+  static Optional<Key> named(String text) {
+    return Arrays.stream(values()).filter(key -> key.text.equals(text)).findFirst();
+  }
+
+  /** Whether a key is among those that commands read, and no server does. */
+  static boolean isForCommands(String text) {
+    return text.startsWith(COLUMN) || text.startsWith(FEED);
+  }
+
+  String text() {
+    return text;
+  }
+
+  /** The default value; empty if there is none. */
+  String fallback() {
+    return fallback;
+  }
+
+  /** Empty for the keys whose values {@code up} generates. */
+  String comment() {
+    return comment;
+  }
+}

@@ -1,0 +1,148 @@
+package io.tapelake.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapelake.jobs.ArchiveJob;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URI;
+import java.net.URL;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.common.KafkaException;
+
+/** Asks a server how it is. Each question gives up within a few seconds. */
+final class Probes {
+  static final String RUNNING = "running";
+  static final String SILENT = "not answering";
+  static final String FAILING = "archive job failing: ";
+
+  private static final int TIMEOUT_MILLIS = 5_000;
+  private static final Pattern OWN_SENTENCE = Pattern.compile("TapelakeException: (.*)");
+
+  private final Settings settings;
+  private final ObjectMapper json = new ObjectMapper();
+
+  Probes(Settings settings) {
+    this.settings = settings;
+  }
+
+  static boolean accepts(int port) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(Ports.address(port), TIMEOUT_MILLIS);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** {@link #RUNNING}, or a few words on what is wrong. */
+  String state(Service service) {
+    try {
+      return switch (service) {
+        case KAFKA -> kafka();
+        case CATALOG -> catalog();
+        case FLINK -> flink();
+        case TRINO -> trino();
+      };
+    } catch (IOException e) {
+      return SILENT;
+    }
+  }
+
+  private String kafka() {
+    if (settings.isLocal(Service.KAFKA) && !accepts(settings.port(Key.KAFKA_PORT))) {
+      return SILENT;
+    }
+
+    Admin admin;
+    try {
+      admin = settings.kafka().admin();
+    } catch (KafkaException e) {
+      return "no client: " + (e.getCause() == null ? e : e.getCause()).getMessage();
+    }
+
+    try {
+      DescribeClusterOptions options = new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS);
+      return admin.describeCluster(options).nodes().get().isEmpty() ? "starting" : RUNNING;
+    } catch (ExecutionException e) {
+      return SILENT;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return SILENT;
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  /** Asks with no token, so a refusal is a healthy answer. */
+  private String catalog() throws IOException {
+    HttpURLConnection request = request(Service.CATALOG, "/v1/config");
+    try {
+      int status = request.getResponseCode();
+      return status > 0 && status < 500 ? RUNNING : "answering with HTTP " + status;
+    } finally {
+      request.disconnect();
+    }
+  }
+
+  private String flink() throws IOException {
+    String state = "archive job not started";
+    for (JsonNode job : read(Service.FLINK, "/jobs/overview").path("jobs")) {
+      if (job.path("name").asText().equals(ArchiveJob.NAME)) {
+        String word = job.path("state").asText().toLowerCase(Locale.ROOT);
+        JsonNode tasks = job.path("tasks");
+        if (word.equals(RUNNING) && tasks.path("running").asInt() == tasks.path("total").asInt()) {
+          return RUNNING;
+        }
+
+        String cause = lastFailure(job.path("jid").asText());
+        state =
+            cause.isEmpty()
+                ? "archive job " + (word.equals(RUNNING) ? "starting" : word)
+                : FAILING + cause;
+      }
+    }
+
+    return state;
+  }
+
+  /** The first of Tapelake's own sentences in the job's latest failure, else its first line. */
+  private String lastFailure(String jobId) throws IOException {
+    String trace =
+        read(Service.FLINK, "/jobs/" + jobId + "/exceptions?maxExceptions=1")
+            .at("/exceptionHistory/entries/0/stacktrace")
+            .asText();
+    Matcher sentence = OWN_SENTENCE.matcher(trace);
+    return sentence.find() ? sentence.group(1) : trace.lines().findFirst().orElse("");
+  }
+
+  private String trino() throws IOException {
+    return read(Service.TRINO, "/v1/info").path("starting").asBoolean(true) ? "starting" : RUNNING;
+  }
+
+  private JsonNode read(Service service, String path) throws IOException {
+    try (InputStream body = request(service, path).getInputStream()) {
+      return json.readTree(body);
+    }
+  }
+
+  private HttpURLConnection request(Service service, String path) throws IOException {
+    URL url = URI.create(settings.address(service) + path).toURL();
+    HttpURLConnection request =
+        (HttpURLConnection)
+            (settings.isLocal(service) ? url.openConnection(Proxy.NO_PROXY) : url.openConnection());
+    request.setConnectTimeout(TIMEOUT_MILLIS);
+    request.setReadTimeout(TIMEOUT_MILLIS);
+    request.setRequestProperty("Accept", "application/json");
+    return request;
+  }
+}

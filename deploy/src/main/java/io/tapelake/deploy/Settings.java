@@ -1,0 +1,244 @@
+package io.tapelake.deploy;
+
+import io.tapelake.catalog.CatalogSettings;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.events.kafka.KafkaSettings;
+import io.tapelake.events.live.FeedSettings;
+import io.tapelake.tables.MappedColumn;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * A home's settings as they were when read, with every value checked.
+ *
+ * <p>The first {@code up} chooses ports and secrets. Until then, asking how to reach a local server
+ * fails, since a guess could reach the server of another home.
+ */
+public final class Settings {
+  static final String LOOPBACK = "127.0.0.1";
+  static final String CATALOG_CLIENT = "tapelake";
+  static final String CATALOG_CLIENT_TRINO = "trino";
+
+  private final Home home;
+  private final Values values;
+  private final int shards;
+  private final int archiveParallelism;
+  private final Duration commitInterval;
+  private final Duration retention;
+  private final Duration startTimeout;
+  private final List<MappedColumn> columns;
+  private final Map<Key, Integer> ports = new EnumMap<>(Key.class);
+
+  Settings(Home home) {
+    this.home = home;
+    this.values = new Values(home.settingsFile(), home.secretsFile());
+    this.shards = values.number(Key.SHARDS, 1, 1024);
+    this.archiveParallelism = values.number(Key.PARALLELISM, 1, 1024);
+    this.commitInterval = values.duration(Key.COMMIT_INTERVAL, "100ms");
+    this.retention = values.duration(Key.RETENTION, "1h");
+    this.startTimeout = values.duration(Key.START_TIMEOUT, "1s");
+    this.columns = ColumnLines.read(values);
+    if (!values.text(Key.TOPIC_PREFIX).matches("[A-Za-z0-9._-]{1,200}")) {
+      throw values.bad(Key.TOPIC_PREFIX, "use up to 200 letters, digits, '.', '_' and '-'");
+    }
+
+    Key.PORTS.stream().filter(this::has).forEach(this::readPort);
+    for (Service service : Service.values()) {
+      checkService(service);
+    }
+  }
+
+  public KafkaSettings kafka() {
+    Map<String, String> client = values.under(Key.KAFKA_CLIENT);
+    client.put("bootstrap.servers", address(Service.KAFKA));
+    return new KafkaSettings(client, values.text(Key.TOPIC_PREFIX), shards);
+  }
+
+  public CatalogSettings catalog() {
+    return catalog(CATALOG_CLIENT, Key.CLIENT_SECRET);
+  }
+
+  /** A JDBC URL that selects the schema {@code lake.surveillance}. */
+  public String trinoUrl() {
+    URI uri = URI.create(address(Service.TRINO));
+    int usualPort = uri.getScheme().equals("https") ? 443 : 80;
+    int port = uri.getPort() < 0 ? usualPort : uri.getPort();
+    return "jdbc:trino://" + uri.getHost() + ":" + port + "/lake/surveillance";
+  }
+
+  /** The JDBC properties that go with {@link #trinoUrl}, as a copy that the caller may change. */
+  public Properties trinoProperties() {
+    Properties properties = new Properties();
+    // The JVM gives "?" for a user id that has no name, as in many containers.
+    String user = System.getProperty("user.name", "?");
+    properties.setProperty("user", user.matches("[!-~]+") && !user.equals("?") ? user : "tapelake");
+    properties.setProperty("source", "tapelake");
+    if (values.text(Key.TRINO_URL).startsWith("https:")) {
+      properties.setProperty("SSL", "true");
+    }
+
+    values.under(Key.TRINO_CLIENT).forEach(properties::setProperty);
+    return properties;
+  }
+
+  /** How often the archive job commits to the tables. */
+  public Duration commitInterval() {
+    return commitInterval;
+  }
+
+  public int archiveParallelism() {
+    return archiveParallelism;
+  }
+
+  /** The columns that lines map tags to, whether or not the tables have them yet. */
+  public List<MappedColumn> columns() {
+    return columns;
+  }
+
+  /** The live feeds, by name. Each type of feed checks its own keys. */
+  public List<FeedSettings> feeds() {
+    Set<String> names = new TreeSet<>();
+    for (String key : values.under(Key.FEED).keySet()) {
+      if (!key.matches("[A-Za-z0-9_-]{1,64}\\..+")) {
+        throw values.bad(
+            Key.FEED + key, "write feed.NAME.KEY, with letters, digits, '-' and '_' in NAME");
+      }
+
+      names.add(key.substring(0, key.indexOf('.')));
+    }
+
+    return names.stream()
+        .map(
+            name ->
+                new FeedSettings(name, values.under(Key.FEED + name + "."), home.settingsFile()))
+        .toList();
+  }
+
+  Duration retention() {
+    return retention;
+  }
+
+  Duration startTimeout() {
+    return startTimeout;
+  }
+
+  long heapMegabytes(Service service) {
+    return values.megabytes(service.heap(), service == Service.TRINO ? 512 : 128);
+  }
+
+  Optional<String> trinoJavaHome() {
+    return Optional.of(values.text(Key.TRINO_JAVA_HOME)).filter(text -> !text.isEmpty());
+  }
+
+  /** The properties that override those of the local Trino's Iceberg connector. */
+  Map<String, String> trinoLake() {
+    return values.under(Key.TRINO_LAKE);
+  }
+
+  CatalogSettings catalog(String clientId, Key secret) {
+    Map<String, String> properties = new HashMap<>();
+    if (isLocal(Service.CATALOG)) {
+      URI uri = URI.create(address(Service.CATALOG));
+      properties.putAll(
+          CatalogSettings.ofEmbeddedServer(uri, clientId, secret(secret)).properties());
+    }
+
+    properties.putAll(values.under(Key.CATALOG_CLIENT));
+    return new CatalogSettings(properties);
+  }
+
+  boolean isLocal(Service service) {
+    return !values.has(service.outsideKey());
+  }
+
+  boolean has(Key key) {
+    return values.has(key.text());
+  }
+
+  /** Kafka's bootstrap servers, or another service's HTTP address. */
+  String address(Service service) {
+    if (isLocal(service)) {
+      return (service == Service.KAFKA ? "" : "http://") + LOOPBACK + ":" + port(service.port());
+    }
+
+    return service == Service.KAFKA
+        ? values.under(Key.KAFKA_CLIENT).getOrDefault("bootstrap.servers", "")
+        : values.address(service.outsideKey()).toString();
+  }
+
+  int port(Key key) {
+    Integer port = ports.get(key);
+    if (port == null) {
+      throw notSetUp();
+    }
+
+    return port;
+  }
+
+  String secret(Key key) {
+    if (!has(key)) {
+      throw notSetUp();
+    }
+
+    return values.text(key);
+  }
+
+  /** Changes when a value does, but not with comments or order. */
+  String digest() {
+    Map<String, String> read = values.under("");
+    read.keySet().removeIf(Key::isForCommands);
+    try {
+      byte[] all = read.toString().getBytes(StandardCharsets.UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(all));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  TapelakeException bad(Key key, String cause) {
+    return values.bad(key, cause);
+  }
+
+  private void readPort(Key key) {
+    int port = values.number(key, 1, 65_535);
+    ports.forEach(
+        (other, taken) -> {
+          if (taken == port) {
+            throw values.bad(key, other.text() + " is " + port + " too");
+          }
+        });
+    ports.put(key, port);
+  }
+
+  private void checkService(Service service) {
+    heapMegabytes(service);
+    if (isLocal(service)) {
+      return;
+    }
+
+    String address = address(service);
+    if (service == Service.KAFKA && !address.matches("[^,\\s]+:[0-9]{1,5}(\\s*,.*)?")) {
+      throw values.bad(service.outsideKey(), "it is not a list such as host1:9092,host2:9092");
+    }
+
+    if (service == Service.TRINO && !URI.create(address).getPath().isEmpty()) {
+      throw values.bad(service.outsideKey(), "the address may hold no path");
+    }
+  }
+
+  private TapelakeException notSetUp() {
+    return home.notRunning("it is not set up");
+  }
+}
