@@ -1,0 +1,101 @@
+package io.tapelake.benchmarks;
+
+import io.tapelake.jobs.ArchiveJob;
+import java.io.EOFException;
+import java.io.ObjectInputStream;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.clusterframework.ApplicationStatus;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One contender's Flink cluster. On standard input, a {@link Setup} starts a job and {@link #STOP}
+ * ends it. The process ends with its input, so it cannot outlive the benchmark.
+ */
+final class ContenderMain {
+  static final String STOP = "stop";
+
+  /** The reply to {@link #STOP}, which the two figures of {@link HeapPeak} follow. */
+  static final String STOPPED = "stopped ";
+
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private ContenderMain() {}
+
+  public static void main(String[] arguments) {
+    try {
+      serve(Contender.valueOf(arguments[0]), new ObjectInputStream(System.in));
+    } catch (EOFException e) {
+      System.exit(0);
+    } catch (Exception | LinkageError e) {
+      fail(e);
+    }
+  }
+
+  private static void serve(Contender contender, ObjectInputStream requests) throws Exception {
+    HeapPeak heap = HeapPeak.watch();
+    Setup setup = (Setup) requests.readObject();
+    MiniCluster cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(config())
+                .setNumSlotsPerTaskManager(setup.parallelism())
+                .build());
+    cluster.start();
+    while (true) {
+      JobGraph job = job(contender, setup);
+      cluster.submitJob(job).get();
+      CompletableFuture<Void> end =
+          cluster.requestJobResult(job.getJobID()).thenAccept(ContenderMain::requireCancelled);
+      requests.readObject();
+      cluster.cancelJob(job.getJobID()).get();
+      end.get();
+      System.out.println(STOPPED + heap.beforeCollection() + " " + heap.afterCollection());
+      setup = (Setup) requests.readObject();
+    }
+  }
+
+  private static JobGraph job(Contender contender, Setup setup) {
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config());
+    if (contender == Contender.ARCHIVE) {
+      new ArchiveJob(setup.kafka(), setup.catalog(), setup.commitInterval(), setup.parallelism())
+          .addTo(environment);
+    } else {
+      StockJob.addTo(environment, contender, setup);
+    }
+
+    return environment.getStreamGraph().getJobGraph();
+  }
+
+  private static Configuration config() {
+    return new Configuration()
+        .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+        .set(RestOptions.ADDRESS, LOOPBACK)
+        .set(RestOptions.BIND_PORT, "0")
+        .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+        .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+        .set(TaskManagerOptions.HOST, LOOPBACK)
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+  }
+
+  private static void requireCancelled(JobResult result) {
+    if (result.getApplicationStatus() != ApplicationStatus.CANCELED) {
+      fail(result.getSerializedThrowable().orElse(null));
+    }
+  }
+
+  private static void fail(@Nullable Throwable cause) {
+    LoggerFactory.getLogger(ContenderMain.class).error("Cannot go on with the job", cause);
+    System.exit(1);
+  }
+}

@@ -1,0 +1,58 @@
+package io.tapelake.benchmarks;
+
+import io.tapelake.events.DecodeOptions;
+import io.tapelake.events.EventTable;
+import io.tapelake.events.channels.Intake;
+import io.tapelake.events.kafka.KafkaSettings;
+import io.tapelake.events.kafka.Publisher;
+import io.tapelake.events.kafka.Topics;
+import io.tapelake.nasdaq.ItchFile;
+import io.tapelake.simulator.SyntheticDay;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ITCH file, which reaches Kafka the way that any loaded file does.
+ *
+ * @param date null to take it from the file's name
+ */
+record Input(Path file, @Nullable LocalDate date) {
+  private static final long SEED = 1;
+  private static final int SYMBOLS = 8_000;
+  private static final int FEWEST_EVENTS_A_SYMBOL = 10;
+  private static final LocalDate DAY = LocalDate.of(2026, 1, 15);
+
+  static Input simulate(Path folder, long events) throws IOException {
+    Path file = folder.resolve("simulated.itch");
+    int symbols = (int) Math.max(1, Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
+    try (OutputStream out = Files.newOutputStream(file)) {
+      new SyntheticDay(SEED, symbols, events).writeItch(out);
+    }
+
+    return new Input(file, DAY);
+  }
+
+  /** The topic that the events are published to. */
+  static String topic(KafkaSettings kafka) {
+    return Topics.of(kafka, EventTable.MARKET_DATA).get(1);
+  }
+
+  /** Returns the number of events. */
+  long publish(KafkaSettings kafka, Consumer<String> warnings) throws IOException {
+    String name = String.valueOf(file.getFileName());
+    try (Publisher publisher = Publisher.open(kafka);
+        InputStream stored = Files.newInputStream(file);
+        InputStream in = name.endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored) {
+      Intake intake = new Intake(publisher, name, warnings);
+      new ItchFile().decode(in, DecodeOptions.of(name).withDate(date), intake);
+      return intake.finish().events();
+    }
+  }
+}
