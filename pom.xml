@@ -24,16 +24,22 @@
     <module>fix-decoder</module>
     <module>itch-ouch-decoder</module>
     <module>http-append</module>
+    <module>detection</module>
     <module>catalog</module>
     <module>iceberg-tables</module>
     <module>reference-data</module>
+    <module>executions</module>
     <module>ingest</module>
+    <module>withdrawal</module>
+    <module>reconciliation</module>
+    <module>health</module>
     <module>flink-jobs</module>
     <module>surveillance-queries</module>
     <module>simulator</module>
     <module>deploy/trino</module>
     <module>deploy</module>
     <module>cli</module>
+    <module>fault-test</module>
     <module>benchmarks</module>
   </modules>
 
@@ -127,6 +133,31 @@
       <dependency>
         <groupId>io.tapelake</groupId>
         <artifactId>tapelake-simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-detection</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-executions</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-withdrawal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-reconciliation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-health</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

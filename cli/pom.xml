@@ -22,6 +22,18 @@
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-withdrawal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-reconciliation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-health</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-reference-data</artifactId>
     </dependency>
     <dependency>

@@ -25,6 +25,10 @@
       <artifactId>tapelake-iceberg-tables</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-executions</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
     </dependency>

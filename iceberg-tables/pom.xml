@@ -64,14 +64,13 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-data</artifactId>
-      <scope>test</scope>
     </dependency>
     <!-- iceberg-data loads every format's classes, whichever it reads. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-orc</artifactId>
       <version>${iceberg.version}</version>
-      <scope>test</scope>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>

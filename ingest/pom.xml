@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-executions</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-reference-data</artifactId>
     </dependency>
     <dependency>

@@ -27,7 +27,12 @@ import picocli.CommandLine.ScopeType;
       ListenCommand.class,
       ReferenceCommand.class,
       SchemaCommand.class,
-      SqlCommand.class
+      SqlCommand.class,
+      ReconcileCommand.class,
+      WithdrawCommand.class,
+      EmergencyCommand.class,
+      MetricsCommand.class,
+      SimulateCommand.class
     })
 final class Tapelake implements Callable<Integer> {
   private final Terminal terminal;

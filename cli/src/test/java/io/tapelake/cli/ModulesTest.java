@@ -41,6 +41,7 @@ class ModulesTest {
   @CsvSource({
     "fix-decoder, org.apache.(kafka|flink|iceberg)",
     "itch-ouch-decoder, org.apache.(kafka|flink|iceberg)",
+    "detection, org.apache.(kafka|flink|iceberg)",
     "simulator, org.apache.(kafka|flink|iceberg)",
     "cli, org.apache|io.trino"
   })

@@ -11,6 +11,7 @@ import io.tapelake.events.channels.Destination;
 import io.tapelake.events.channels.Intake;
 import io.tapelake.events.live.Selection;
 import io.tapelake.nasdaq.ItchFile;
+import io.tapelake.reference.Enricher;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
@@ -73,7 +74,7 @@ public final class FeedFile {
    * call.
    */
   public Outcome decode(BiConsumer<Channel, Event> events, LoadListener listener) {
-    return read(new Passage(events), Formats.NOTHING_STORED, Enrichers.builtIn(), listener);
+    return read(new Passage(events), Formats.NOTHING_STORED, Enricher.builtIn(), listener);
   }
 
   Outcome read(

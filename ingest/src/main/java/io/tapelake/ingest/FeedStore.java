@@ -4,6 +4,7 @@ import io.tapelake.events.Event;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.live.LiveSink;
 import io.tapelake.events.live.Selection;
+import io.tapelake.reference.Enricher;
 import io.tapelake.tables.Lake;
 import java.util.function.Consumer;
 
@@ -17,7 +18,7 @@ interface FeedStore {
   record InKafka(KafkaSettings kafka, Lake lake, String input) implements FeedStore {
     @Override
     public LiveSink open(Consumer<String> warnings) {
-      return PublishingSink.open(kafka, input, Enrichers.of(lake), warnings);
+      return PublishingSink.open(kafka, input, Enricher.following(lake), warnings);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.Publisher;
 import io.tapelake.events.kafka.Topics;
+import io.tapelake.reference.Enricher;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
@@ -43,7 +44,7 @@ public final class Loader implements AutoCloseable {
           file.read(
               publisher,
               (selection, rows) -> StoredEvents.replay(kafka, lake, selection, rows),
-              Enrichers.of(lake),
+              Enricher.following(lake),
               listener);
       arrivals.expect(publisher.lastOffsets());
       return outcome;

@@ -8,12 +8,8 @@ import io.tapelake.events.kafka.TopicReader;
 import io.tapelake.events.live.Selection;
 import io.tapelake.reference.Enricher;
 import io.tapelake.tables.Lake;
-import io.tapelake.tables.Mappings;
 import io.tapelake.tables.Progress;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
+import io.tapelake.tables.StoredRows;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +17,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.util.ByteBuffers;
 
 /** Reads events back, so that a decoder can go on where an earlier file or run stopped. */
 final class StoredEvents {
@@ -51,22 +43,12 @@ final class StoredEvents {
       KafkaSettings kafka, Lake lake, Selection selection, Consumer<Event> rows) {
     Table table = lake.table(selection.table());
     Progress progress = Progress.of(table);
-    Mappings mappings = Mappings.of(table, table.schema(), selection.table());
-    List<String> names = new ArrayList<>();
-    selection.columns().forEach(column -> names.add(column.columnName()));
-    if (selection.columns().contains(Column.EXTRA)) {
-      mappings.columns().forEach(column -> names.add(column.name()));
-    }
-
-    try (CloseableIterable<Record> records =
-        IcebergGenerics.read(table).select(names).where(filter(selection)).build()) {
-      for (Record record : records) {
-        rows.accept(event(selection, mappings, record));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-
+    StoredRows.scan(
+        table,
+        selection.table(),
+        selection.columns(),
+        filter(selection),
+        (event, record) -> rows.accept(event));
     TopicReader.read(
         kafka,
         selection.table(),
@@ -104,35 +86,5 @@ final class StoredEvents {
     return day == null
         || (event.has(Column.TRADING_DATE)
             && event.number(Column.TRADING_DATE) == day.toEpochDay());
-  }
-
-  private static Event event(Selection selection, Mappings mappings, Record record) {
-    Event event = new Event(selection.table());
-    for (Column column : selection.columns()) {
-      Object value = record.getField(column.columnName());
-      if (column == Column.EXTRA) {
-        set(event, column, mappings.decodedExtra(record));
-      } else if (column == Column.FLAGS) {
-        set(event, column, Mappings.decodedFlags(record));
-      } else if (value != null) {
-        set(event, column, value);
-      }
-    }
-
-    return event;
-  }
-
-  private static void set(Event event, Column column, Object value) {
-    switch (column.type()) {
-      case LONG, INT -> event.set(column, ((Number) value).longValue());
-      case DECIMAL -> event.set(column, ((BigDecimal) value).unscaledValue().longValueExact());
-      case DATE -> event.set(column, ((LocalDate) value).toEpochDay());
-      case BOOLEAN -> event.set(column, (boolean) value);
-      case STRING -> event.set(column, value.toString());
-      case BYTES -> event.set(column, ByteBuffers.toByteArray((ByteBuffer) value));
-      case LIST -> ((List<?>) value).forEach(flag -> event.flag(flag.toString()));
-      case MAP -> ((Map<?, ?>) value).forEach((k, v) -> event.extra(k.toString(), v.toString()));
-      case TIMESTAMP -> throw new IllegalArgumentException(column + " is derived");
-    }
   }
 }

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -26,6 +27,8 @@ import org.apache.kafka.common.TopicPartition;
 final class ChannelOutbox {
   private static final byte[] VERSION =
       Integer.toString(Contract.current().version()).getBytes(StandardCharsets.UTF_8);
+
+  private static final AtomicLong LAST_PUBLISH_NS = new AtomicLong();
 
   private final KafkaSettings settings;
   private final Function<EventTable, String> topics;
@@ -78,12 +81,14 @@ final class ChannelOutbox {
     return written;
   }
 
+  /** Rows and their receipt share one publish time, which is how they are matched later. */
   void sendRows(Producer<byte[], byte[]> producer) {
+    long publishNs = nextPublishNs();
     rows.forEach(
         (table, tableRows) -> {
           String topic = topics.apply(table);
           for (EventBatch.Builder batch : tableRows.finish()) {
-            batch.setPublishNs(ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()));
+            batch.setPublishNs(publishNs);
             byte[] value = batch.build().toByteArray();
             ProducerRecord<byte[], byte[]> record =
                 new ProducerRecord<>(topic, batch.getShard(), null, value);
@@ -131,5 +136,11 @@ final class ChannelOutbox {
                     .setOffset(offset)));
     return producer.send(
         new ProducerRecord<>(Topics.channels(settings), 0, key, position.build().toByteArray()));
+  }
+
+  // Never the same twice, even if the clock stands still or steps back.
+  private static long nextPublishNs() {
+    long now = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+    return LAST_PUBLISH_NS.updateAndGet(last -> Math.max(now, last + 1));
   }
 }

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tapelake</groupId>
+    <artifactId>tapelake</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tapelake-withdrawal</artifactId>
+  <description>Takes back a mistaken load</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-events</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-iceberg-tables</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-executions</artifactId>
+    </dependency>
+  </dependencies>
+</project>
