@@ -12,12 +12,14 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -34,10 +36,14 @@ final class DropFolder implements LiveFeed {
   // A log that is written to all day never settles.
   private static final int MOST_LOOKS_UNSETTLED = 30;
 
-  private record Version(long size, FileTime modified, @Nullable Object identity) {}
+  private record Version(long size, FileTime modified, @Nullable Object identity) {
+    boolean growsTo(Version later) {
+      return identity != null && identity.equals(later.identity()) && later.size() >= size;
+    }
+  }
 
   private final Path folder;
-  private final String pattern;
+  private final PathMatcher pattern;
   private final long pollSeconds;
   private final DecodeOptions options;
   private final BiFunction<FeedFile, LoadListener, Outcome> loader;
@@ -47,7 +53,6 @@ final class DropFolder implements LiveFeed {
 
   DropFolder(FeedSettings settings, BiFunction<FeedFile, LoadListener, Outcome> loader) {
     this.folder = settings.path("path");
-    this.pattern = settings.optional("pattern").orElse("*");
     this.pollSeconds = settings.number("poll-seconds", 2, 1, 86_400);
     this.loader = loader;
     this.options =
@@ -59,7 +64,8 @@ final class DropFolder implements LiveFeed {
     }
 
     try {
-      folder.getFileSystem().getPathMatcher("glob:" + pattern);
+      this.pattern =
+          folder.getFileSystem().getPathMatcher("glob:" + settings.optional("pattern").orElse("*"));
     } catch (PatternSyntaxException e) {
       throw settings.bad("pattern", "it is not a pattern such as *.log");
     }
@@ -83,6 +89,7 @@ final class DropFolder implements LiveFeed {
     Map<Path, Version> seen = list();
     Map<Path, Version> before = lastSeen;
     this.lastSeen = seen;
+    warnOfUnread(before, seen, gateway);
     loaded.keySet().retainAll(seen.keySet());
     looksUnsettled.keySet().retainAll(seen.keySet());
     List<Map.Entry<Path, Version>> changed =
@@ -147,16 +154,44 @@ final class DropFolder implements LiveFeed {
     }
   }
 
+  private void warnOfUnread(Map<Path, Version> before, Map<Path, Version> seen, Gateway gateway) {
+    before.forEach(
+        (path, old) -> {
+          if (!old.equals(loaded.get(path))
+              && seen.values().stream().noneMatch(old::growsTo)
+              && !replacedWhole(old, seen.get(path))) {
+            gateway.say(
+                path
+                    + ": It was moved away or cut short before all of it was read. Load its copy.");
+          }
+        });
+  }
+
+  // Copying tools write a longer file under another name, and rename it over the old one.
+  private static boolean replacedWhole(Version old, @Nullable Version now) {
+    return now != null && now.size() >= old.size();
+  }
+
+  /** The files that match, and those that did until they were renamed, as rotated logs are. */
   private Map<Path, Version> list() throws IOException {
+    Map<Object, Version> known = new HashMap<>();
+    for (Version version : lastSeen.values()) {
+      if (version.identity() != null) {
+        known.put(version.identity(), version);
+      }
+    }
+
     Map<Path, Version> files = new HashMap<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, pattern)) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path path : entries) {
         try {
           BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+          Version version = new Version(file.size(), file.lastModifiedTime(), file.fileKey());
+          Version old = known.get(version.identity());
           if (file.isRegularFile()
               && file.size() > 0
-              && !UNFINISHED.matcher(String.valueOf(path.getFileName())).matches()) {
-            files.put(path, new Version(file.size(), file.lastModifiedTime(), file.fileKey()));
+              && (matches(path) || (old != null && old.growsTo(version)))) {
+            files.put(path, version);
           }
         } catch (NoSuchFileException e) {
           // It was moved away during the listing.
@@ -165,5 +200,10 @@ final class DropFolder implements LiveFeed {
     }
 
     return files;
+  }
+
+  private boolean matches(Path path) {
+    Path name = Objects.requireNonNull(path.getFileName());
+    return pattern.matches(name) && !UNFINISHED.matcher(name.toString()).matches();
   }
 }

@@ -34,7 +34,10 @@ class DropFolderTest {
   void watch() {
     this.watcher =
         new DropFolder(
-            new FeedSettings("f", Map.of("path", "."), folder.resolve("tapelake.properties")),
+            new FeedSettings(
+                "f",
+                Map.of("path", ".", "pattern", "*.{log,txt,part}"),
+                folder.resolve("tapelake.properties")),
             (file, listener) -> {
               if (kafkaIsAway) {
                 throw new TapelakeException("Kafka is away.");
@@ -69,6 +72,35 @@ class DropFolderTest {
     }
 
     assertThat(loads).containsExactly("busy.log");
+  }
+
+  @Test
+  void aLogIsFollowedToARotatedNameOutsideThePattern() throws IOException {
+    append("other.1", HEARTBEAT);
+    append("a.log", HEARTBEAT);
+    look(2);
+    Files.move(append("a.log", HEARTBEAT), folder.resolve("a.log.1"));
+    look(3);
+
+    assertThat(loads).containsExactly("a.log", "a.log.1");
+    assertThat(log).noneMatch(line -> line.contains("moved away"));
+  }
+
+  @Test
+  void aLogThatLeavesBeforeItIsReadIsReported() throws IOException {
+    Path read = append("read.log", HEARTBEAT);
+    look(2);
+    Path unread = append("unread.log", HEARTBEAT);
+    look(1);
+    Files.delete(read);
+    Files.delete(unread);
+    look(2);
+
+    assertThat(log)
+        .filteredOn(line -> line.contains("moved away"))
+        .singleElement()
+        .asString()
+        .contains("unread.log");
   }
 
   @Test

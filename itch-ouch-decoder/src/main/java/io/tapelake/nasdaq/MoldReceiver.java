@@ -111,10 +111,14 @@ final class MoldReceiver implements AutoCloseable {
     }
   }
 
-  /** Commits. Messages behind a hole are left for the next run, if it can ask for them. */
+  /** Commits. What lies behind a hole is a gap too, if the next run can ask for it. */
   void stop() {
-    if (requests == null) {
-      sessions.values().forEach(this::giveUpAll);
+    for (Session session : sessions.values()) {
+      if (requests == null) {
+        giveUpAll(session);
+      } else {
+        session.sequencer.recordRest();
+      }
     }
 
     commit();

@@ -34,17 +34,26 @@ final class OuchAccount {
     private static final int MAX_AT_ONCE = 1 << 16;
 
     private final Map<Long, Integer> counts = new HashMap<>();
+    private final Map<Long, Integer> numbered = new HashMap<>();
     private long time;
 
-    long fingerprint(Slice message) {
+    /** A message that comes again under its own number is no twin of itself. */
+    long fingerprint(Slice message, long sequence) {
       long now = message.length() > 8 ? message.u64(1) : time;
-      if (now != time || counts.size() == MAX_AT_ONCE) {
+      if (now != time || Math.max(counts.size(), numbered.size()) == MAX_AT_ONCE) {
         counts.clear();
+        numbered.clear();
         time = now;
       }
 
       long hash = message.fingerprint();
-      return Origin.HASH.hashLongLongToLong(hash, counts.merge(hash, 1, Integer::sum));
+      int turn =
+          sequence == Origin.UNKNOWN
+              ? counts.merge(hash, 1, Integer::sum)
+              : numbered.computeIfAbsent(
+                  Origin.HASH.hashLongLongToLong(hash, sequence),
+                  key -> counts.merge(hash, 1, Integer::sum));
+      return Origin.HASH.hashLongLongToLong(hash, turn);
     }
   }
 
@@ -94,7 +103,8 @@ final class OuchAccount {
       Arrival arrival,
       MessageSink sink) {
     boolean outbound = packetType == Soup.SEQUENCED;
-    long fingerprint = outbound ? twins.fingerprint(message) : message.fingerprint();
+    long number = session == null ? Origin.UNKNOWN : sequence;
+    long fingerprint = outbound ? twins.fingerprint(message, number) : message.fingerprint();
     OuchVersion version = version(packetType, message);
     Event event =
         version == null
@@ -102,7 +112,7 @@ final class OuchAccount {
             : decoder.decode(new OuchMessage(version, packetType, message), fingerprint);
     origin.next(
         event == null && session != null ? channel(session) : channel,
-        session == null ? Origin.UNKNOWN : sequence,
+        number,
         arrival.position(),
         event == null && session != null ? message.fingerprint() : fingerprint);
     if (version == null) {
@@ -126,10 +136,10 @@ final class OuchAccount {
   }
 
   /** Learns from a message that is already stored. */
-  void recall(int packetType, Slice message, Twins twins) {
+  void recall(int packetType, Slice message, long sequence, Twins twins) {
     OuchVersion version = version(packetType, message);
     if (version != null) {
-      long fingerprint = packetType == Soup.SEQUENCED ? twins.fingerprint(message) : 0;
+      long fingerprint = packetType == Soup.SEQUENCED ? twins.fingerprint(message, sequence) : 0;
       decoder.decode(new OuchMessage(version, packetType, message), fingerprint);
     }
   }

@@ -4,6 +4,7 @@ import io.tapelake.events.Channel;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
+import io.tapelake.events.Origin;
 import io.tapelake.events.live.Selection;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,7 +57,7 @@ final class OuchHistory {
     OuchAccount.Twins twins = new OuchAccount.Twins();
     for (Stored message : messages) {
       int packetType = message.inbound() ? Soup.UNSEQUENCED : Soup.SEQUENCED;
-      account.recall(packetType, Slice.of(message.raw()), twins);
+      account.recall(packetType, Slice.of(message.raw()), Origin.UNKNOWN, twins);
     }
   }
 

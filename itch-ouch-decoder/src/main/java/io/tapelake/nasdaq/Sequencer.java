@@ -77,6 +77,13 @@ final class Sequencer {
     skip();
   }
 
+  /** Records as a gap all that is known of and not yet delivered. */
+  void recordRest() {
+    if (hasHole()) {
+      sink.gap(session.channel(), next, announced - 1);
+    }
+  }
+
   /** Goes on after the first hole without calling it a gap. */
   void skip() {
     next = holeEnd();

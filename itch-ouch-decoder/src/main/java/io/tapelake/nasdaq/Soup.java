@@ -21,6 +21,11 @@ final class Soup {
 
   /** What the server says when it accepts a login. */
   record Accepted(String session, long sequence) {
+    /** A number that the server has come to. It may name its last message rather than its next. */
+    long reached() {
+      return sequence > 1 ? sequence + 1 : 1;
+    }
+
     /** Reads a payload of the right length, or gives null. */
     static @Nullable Accepted of(Slice payload) {
       String number = payload.text(10, 20).strip();

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SoupFeed implements LiveFeed {
   private static final List<String> PROTOCOLS = List.of("itch", "ouch", "ouch-4.2", "ouch-5.0");
+  private static final String ADDRESS = "[0-9.]+|.*:.*";
   private static final long COMMIT_NANOS = 20_000_000;
 
   private final FeedSettings settings;
@@ -55,6 +56,13 @@ public final class SoupFeed implements LiveFeed {
     this.wantedSession = field(settings, "session", settings.optional("session").orElse(""), 10);
     this.venue = settings.venue().orElse("XNAS");
     this.channel = settings.optional("channel").orElse(null);
+    if (channel == null && !protocol.equals("itch") && !server.getHostString().matches(ADDRESS)) {
+      throw settings.bad(
+          "server",
+          "an OUCH channel is named after the server's address, which a host name does not fix;"
+              + " give the address, or name the channel with the key channel");
+    }
+
     this.timeout = Duration.ofMillis(settings.number("timeout-ms", 15_000, 100, 600_000));
     this.reconnectMillis = settings.number("reconnect-ms", 1000, 1, 600_000);
   }
@@ -65,7 +73,7 @@ public final class SoupFeed implements LiveFeed {
     Run run = new Run(gateway);
     try {
       run.untilInterrupted();
-      run.commit();
+      run.settle();
     } finally {
       run.drop();
     }
@@ -118,6 +126,15 @@ public final class SoupFeed implements LiveFeed {
       }
     }
 
+    /** Commits, with a gap for what the server had and did not send. A later run may fill it. */
+    void settle() {
+      if (session != null && session.announced > session.next) {
+        gap(session, session.announced);
+      }
+
+      commit();
+    }
+
     void drop() {
       SoupSession old = session;
       session = null;
@@ -149,9 +166,10 @@ public final class SoupFeed implements LiveFeed {
         }
       }
 
-      commit();
-      drop();
-      session = open(login, address);
+      leave();
+      SoupSession opened = open(login, address);
+      opened.announced = known == null ? login.sequence() : 0;
+      session = opened;
       if (known != null) {
         throw new IOException("it has moved on to session " + login.session());
       }
@@ -163,7 +181,7 @@ public final class SoupFeed implements LiveFeed {
         if (type == Soup.LOGIN_REJECTED && client.payload().u8(0) == 'A') {
           throw settings.bad("password", place() + " does not accept it with this username");
         } else if (type == Soup.LOGIN_REJECTED) {
-          drop();
+          leave();
           throw new IOException("it does not have the session");
         } else if (type == Soup.LOGIN_ACCEPTED || type == Soup.SEQUENCED) {
           Soup.Accepted login = type == Soup.SEQUENCED ? null : Soup.Accepted.of(client.payload());
@@ -185,18 +203,12 @@ public final class SoupFeed implements LiveFeed {
       }
 
       if (first < current.next && !Arrival.now(clock).date().equals(current.channel().day())) {
-        drop();
+        leave();
         throw new IOException("session " + current.name + " has started again");
       }
 
       if (first > current.next) {
-        current.sink.gap(current.channel(), current.next, first - 1);
-        say(
-            "Messages "
-                + current.next
-                + " to "
-                + (first - 1)
-                + " are gone, and recorded as a gap.");
+        gap(current, first);
       }
 
       current.next = first;
@@ -207,6 +219,7 @@ public final class SoupFeed implements LiveFeed {
           current.accept(client.payload(), Arrival.now(clock));
           lastSaid = "";
         } else if (type == Soup.END_OF_SESSION) {
+          current.ended = true;
           throw new IOException("session " + current.name + " has ended");
         }
 
@@ -219,17 +232,42 @@ public final class SoupFeed implements LiveFeed {
       throw new InterruptedException();
     }
 
+    private void gap(SoupSession current, long end) {
+      current.sink.gap(current.channel(), current.next, end - 1);
+      say(
+          "Messages "
+              + current.next
+              + " to "
+              + (end - 1)
+              + " did not arrive, and are recorded as a gap.");
+    }
+
+    /** Gives up a session that the server no longer offers. */
+    private void leave() {
+      settle();
+      if (session != null && !session.ended) {
+        say(
+            "Session "
+                + session.name
+                + " is gone, and its end was not seen. Load a capture for any messages from "
+                + session.next
+                + " on.");
+      }
+
+      drop();
+    }
+
     private SoupSession open(Soup.Accepted login, InetSocketAddress address) {
       LocalDate today = Arrival.now(clock).date();
       LiveSink sink = gateway.open();
       try {
         if (protocol.equals("itch")) {
-          // A server may name its last message rather than its next.
-          long reached = login.sequence() > 1 ? login.sequence() + 1 : 1;
           Function<LocalDate, ItchSession> sessions =
               date -> new ItchSession(new VenueDay(venue, date), channel, login.session());
           return SoupSession.itch(
-              login.session(), sink, SessionDays.resume(sessions, today, reached, sink, gateway));
+              login.session(),
+              sink,
+              SessionDays.resume(sessions, today, login.reached(), sink, gateway));
         }
 
         String port = address.getAddress().getHostAddress() + ":" + address.getPort();

@@ -23,6 +23,11 @@ abstract class SoupSession {
   /** The number of the message to ask for. */
   long next = 1;
 
+  /** The number after the highest that the server is known to have. */
+  long announced;
+
+  boolean ended;
+
   private SoupSession(String name, LiveSink sink) {
     this.name = name;
     this.sink = sink;
@@ -51,23 +56,23 @@ abstract class SoupSession {
     return session;
   }
 
-  /** Goes on at the first number that is not stored, by the rule of {@link SessionDays#resume}. */
+  /** Goes on at the first number that is not stored, by the rule of {@link SessionDays#began}. */
   static SoupSession ouch(
       Soup.Accepted login,
       Function<LocalDate, OuchAccount> accounts,
       LocalDate today,
       LiveSink sink,
       Gateway gateway) {
-    Ouch session = new Ouch(login.session(), sink, accounts.apply(today), gateway);
-    if (session.highest == 0 && login.sequence() > 1) {
-      Ouch earlier = new Ouch(login.session(), sink, accounts.apply(today.minusDays(1)), gateway);
-
-      // A server may name its last message rather than its next.
-      if (earlier.highest > 0 && login.sequence() >= earlier.highest) {
-        return earlier;
-      }
+    Function<LocalDate, Ouch> sessions =
+        day -> new Ouch(login.session(), sink, accounts.apply(day), gateway);
+    Ouch session = sessions.apply(today);
+    if (session.highest == 0) {
+      LocalDate day =
+          SessionDays.began(today, past -> sessions.apply(past).highest, login.reached());
+      session = day.equals(today) ? session : sessions.apply(day);
     }
 
+    SessionDays.sayIfEarlier(session.channel(), today, gateway);
     return session;
   }
 
@@ -102,7 +107,7 @@ abstract class SoupSession {
       while (stored.containsKey(next) || withoutEvents.containsKey(next)) {
         byte[] message = stored.remove(next);
         if (message != null) {
-          account.recall(Soup.SEQUENCED, Slice.of(message), twins);
+          account.recall(Soup.SEQUENCED, Slice.of(message), next, twins);
         }
 
         next = withoutEvents.getOrDefault(next, next) + 1;

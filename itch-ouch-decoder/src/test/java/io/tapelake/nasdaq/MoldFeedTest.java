@@ -22,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -181,6 +182,42 @@ class MoldFeedTest {
 
     assertThat(store.rows(EventTable.MARKET_DATA, "trading_date", "sequence"))
         .containsExactly("2024-04-29 1", "2024-04-29 2", "2024-04-29 3", "2024-04-30 1");
+  }
+
+  @Test
+  void aSessionKeepsItsDayOverAWeekendUnlessItsNameIsUsedDaily() {
+    try (MoldReceiver receiver = receiver(null, 1 << 20)) {
+      accept(receiver, mold(1, 2), 0);
+      receiver.stop();
+    }
+
+    try (MoldReceiver receiver = receiver(null, 1 << 20)) {
+      accept(receiver, mold(3, 3), 72);
+      receiver.stop();
+    }
+
+    assertThat(store.rows(EventTable.MARKET_DATA, "trading_date", "sequence"))
+        .containsExactly("2024-04-29 1", "2024-04-29 2", "2024-04-29 3");
+    LocalDate monday = LocalDate.parse("2024-04-29");
+    assertThat(SessionDays.began(monday, day -> day.isBefore(monday.minusDays(2)) ? 5 : 0, 9))
+        .isEqualTo(monday);
+  }
+
+  @Test
+  void aStopBehindAHoleLeavesAGapThatTheNextRunFills() {
+    try (MoldReceiver receiver = receiver(request -> {}, 1 << 20)) {
+      accept(receiver, mold(1, 2), 0);
+      accept(receiver, mold(5, 6), 0);
+      receiver.stop();
+    }
+
+    assertThat(store.gaps()).containsExactly("3-6");
+    try (MoldReceiver receiver = receiver(request -> {}, 1 << 20)) {
+      accept(receiver, mold(3, 6), 0);
+      receiver.stop();
+    }
+
+    assertThat(store.rows(EventTable.MARKET_DATA)).isEqualTo(uninterrupted().subList(0, 6));
   }
 
   @Test

@@ -16,6 +16,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -27,6 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(40)
 class SoupFeedTest {
   private final Store store = new Store();
+  private Clock clock = Running.CLOCK;
 
   @ParameterizedTest
   @CsvSource({"itch, MARKET_DATA", "ouch, ORDERS"})
@@ -68,6 +71,57 @@ class SoupFeedTest {
       assertThat(store.gaps()).containsExactly("1-3");
       assertThat(store.load(server.capture(false)).stored()).isEqualTo(2);
     }
+  }
+
+  @Test
+  void aServerThatResumesTooEarlyDoublesNothing() throws Exception {
+    try (Server server = new Server(Flow.ouch(20))) {
+      server.rewind = 1;
+      try (Running feed = start(server, "ouch", "secret")) {
+        feed.await(() -> store.rows(EventTable.ORDERS, "sequence").contains("121"));
+      }
+    }
+
+    assertThat(store.rows(EventTable.ORDERS, "sequence")).hasSize(120).doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"itch, MARKET_DATA", "ouch, ORDERS"})
+  void aRestartDaysLaterStoresNothingAgain(String protocol, EventTable table) throws Exception {
+    try (Server server = new Server(protocol.equals("itch") ? Flow.itch(18, 4) : Flow.ouch(3))) {
+      try (Running feed = start(server, protocol, "secret")) {
+        feed.await(() -> store.count(table) == 18);
+      }
+
+      this.clock = Clock.offset(clock, Duration.ofDays(2));
+      server.asked.clear();
+      try (Running feed = start(server, protocol, "secret")) {
+        feed.await(() -> server.asked.size() > 1);
+      }
+
+      assertThat(server.asked.get(1)).isEqualTo(server.messages.size() + 1);
+    }
+
+    assertThat(store.count(table)).isEqualTo(18);
+  }
+
+  @Test
+  void aStopBeforeTheServerHasSentAllLeavesAGap() throws Exception {
+    try (Server server = new Server(Flow.itch(18, 4))) {
+      server.stallsAfter = 10;
+      try (Running feed = start(server, "itch", "secret")) {
+        feed.await(() -> store.count(EventTable.MARKET_DATA) == 10);
+      }
+    }
+
+    assertThat(store.gaps()).containsExactly("11-18");
+  }
+
+  @Test
+  void anOuchServerGivenByNameNeedsAChannel() {
+    assertThatThrownBy(() -> start("server=localhost:1", "protocol=ouch", "password=secret"))
+        .hasMessageContaining("feed.test.server")
+        .hasMessageContaining("name the channel");
   }
 
   @Test
@@ -113,7 +167,7 @@ class SoupFeedTest {
     Stream<String> usual = Stream.of("username=USER", "reconnect-ms=1");
     FeedSettings settings =
         Running.settings(Stream.concat(usual, Stream.of(keys)).toArray(String[]::new));
-    SoupFeed feed = new SoupFeed(settings, Running.CLOCK);
+    SoupFeed feed = new SoupFeed(settings, clock);
     settings.requireAllUsed();
     return new Running(feed, store);
   }
@@ -122,6 +176,8 @@ class SoupFeedTest {
   private static final class Server implements SoupBinTCPServerStatusListener, AutoCloseable {
     final List<Long> asked = new CopyOnWriteArrayList<>();
     volatile long oldest = 1;
+    volatile long rewind;
+    volatile long stallsAfter = Long.MAX_VALUE;
 
     private final List<byte[]> messages;
     private final ServerSocketChannel listener =
@@ -159,15 +215,15 @@ class SoupFeedTest {
       }
 
       long wanted = request.getRequestedSequenceNumber();
-      long first = wanted == 0 ? messages.size() + 1 : Math.max(wanted, oldest);
+      long first = wanted == 0 ? messages.size() + 1 : Math.max(wanted - rewind, oldest);
       asked.add(wanted);
       SoupBinTCP.LoginAccepted accepted = new SoupBinTCP.LoginAccepted();
       accepted.setSession("DAY");
       accepted.setSequenceNumber(first);
       session.accept(accepted);
-      for (long number = first; number <= messages.size(); number++) {
+      for (long number = first; number <= Math.min(messages.size(), stallsAfter); number++) {
         session.send(ByteBuffer.wrap(messages.get((int) number - 1)));
-        if (number % 23 == 0) {
+        if (number % 23 == 0 && number >= wanted) {
           throw new IOException("Hanging up");
         }
       }
