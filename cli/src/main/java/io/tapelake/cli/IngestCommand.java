@@ -27,6 +27,7 @@ final class IngestCommand extends Subcommand {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   @Mixin FileOptions options = new FileOptions();
+  @Mixin RateOption rate = new RateOption();
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = "Plain or gzipped, oldest first.")
   List<Path> paths = new ArrayList<>();
@@ -35,7 +36,7 @@ final class IngestCommand extends Subcommand {
   public Integer call() throws IOException {
     List<FeedFile> files = new ArrayList<>();
     for (Path path : paths) {
-      files.add(options.open(path, tapelake.terminal()));
+      files.add(options.open(path, tapelake.terminal()).throttled(rate.rowsPerSecond()));
     }
 
     Settings settings = tapelake.runningSettings();

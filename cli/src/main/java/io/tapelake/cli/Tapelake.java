@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       ReferenceCommand.class,
       SchemaCommand.class,
       SqlCommand.class,
+      ReplayCommand.class,
       ReconcileCommand.class,
       WithdrawCommand.class,
       EmergencyCommand.class,

@@ -51,8 +51,8 @@ final class Fetcher {
       for (EventTable table : EventTable.values()) {
         Progress progress = Progress.of(lake.table(table));
         progress.requireOnly(Topics.of(kafka, table));
+        progress.requireSameIds(topics::id);
         for (String name : Topics.of(kafka, table)) {
-          topics.requireUnchanged(name, progress.topicId(name));
           for (int shard = subtask; shard < topics.partitions(name); shard += parallelism) {
             cursors.put(
                 new TopicPartition(name, shard),

@@ -38,7 +38,7 @@ final class Messages {
     }
   }
 
-  /** Files that hold all rows of the ranges. One is sent for each table at each checkpoint. */
+  /** Files that hold all rows of the ranges. One is sent for each topic at a checkpoint. */
   record Written(
       EventTable table, List<DataFile> files, List<OffsetRange> ranges, Set<Integer> filledColumns)
       implements Serializable {

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The ids that the topics have at one moment. A consumer follows a topic's name, so it would read a
@@ -28,8 +27,8 @@ final class TopicIds {
     return description(topic).partitions().size();
   }
 
-  void requireUnchanged(String topic, @Nullable String knownId) {
-    if (knownId != null && !knownId.equals(id(topic))) {
+  void requireUnchanged(String topic, String knownId) {
+    if (!knownId.equals(id(topic))) {
       throw new TapelakeException(
           "Cannot go on archiving: topic "
               + topic

@@ -7,13 +7,14 @@ import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
+import io.tapelake.events.kafka.Topics;
 import io.tapelake.jobs.Messages.Fetched;
 import io.tapelake.jobs.Messages.Written;
 import io.tapelake.tables.BatchWriter;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -22,18 +23,21 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
+import org.apache.iceberg.Table;
 
 /** Writes records to Parquet, and sends the files on just ahead of each checkpoint's barrier. */
 @SuppressWarnings("NullAway.Init") // Flink calls open() before anything else.
 final class WriteOperator extends AbstractStreamOperator<byte[]>
     implements OneInputStreamOperator<Fetched, byte[]> {
 
-  private record Target(BatchWriter writer, PendingRanges ranges) {}
+  // Each topic has its own files, so that a backfill does not hold up live rows.
+  private record Target(
+      EventTable table, BatchWriter writer, PendingRanges ranges, Backlog backlog) {}
 
   private final KafkaSettings kafka;
   private final CatalogSettings catalog;
   private transient Lake lake;
-  private transient Map<EventTable, Target> targets;
+  private transient Map<String, Target> targets;
   private transient UnreadableRecords unreadable;
   private transient Counter rows;
 
@@ -44,7 +48,7 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
 
   @Override
   public void open() {
-    this.targets = new EnumMap<>(EventTable.class);
+    this.targets = new LinkedHashMap<>();
     this.unreadable = new UnreadableRecords(kafka);
     this.rows = getMetricGroup().counter("rowsWritten");
 
@@ -53,18 +57,22 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
     properties.put("snapshot-loading-mode", "refs");
     this.lake = Lake.open(new CatalogSettings(properties));
     for (EventTable table : EventTable.values()) {
-      targets.put(
-          table, new Target(new BatchWriter(lake.table(table), table), new PendingRanges()));
+      Table stored = lake.table(table);
+      for (String topic : Topics.of(kafka, table)) {
+        Backlog backlog = new Backlog(topic.endsWith(".bulk"));
+        targets.put(
+            topic, new Target(table, new BatchWriter(stored, table), new PendingRanges(), backlog));
+      }
     }
   }
 
   @Override
   public void processElement(StreamRecord<Fetched> element) throws IOException {
     Fetched fetched = element.getValue();
-    Target target = Objects.requireNonNull(targets.get(fetched.table()));
+    Target target = Objects.requireNonNull(targets.get(fetched.topic()));
     byte[] value = fetched.value();
     if (value != null) {
-      write(target.writer(), fetched, value);
+      write(target, fetched, value);
     }
 
     target.ranges().add(fetched.range());
@@ -74,12 +82,12 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
   public void prepareSnapshotPreBarrier(long checkpointId) throws IOException {
     // First, so that no table moves past a record whose dead letter could still be lost.
     unreadable.commit();
-    for (Map.Entry<EventTable, Target> entry : targets.entrySet()) {
-      Target target = entry.getValue();
-      if (!target.ranges().isEmpty()) {
+    long now = System.currentTimeMillis();
+    for (Target target : targets.values()) {
+      if (!target.ranges().isEmpty() && target.backlog().cut(now)) {
         Set<Integer> filled = target.writer().filledColumns();
         Written written =
-            new Written(entry.getKey(), target.writer().finish(), target.ranges().take(), filled);
+            new Written(target.table(), target.writer().finish(), target.ranges().take(), filled);
         output.collect(new StreamRecord<>(written.toBytes()));
       }
     }
@@ -94,7 +102,8 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
     IOUtils.closeAll(unreadable, lake, super::close);
   }
 
-  private void write(BatchWriter writer, Fetched fetched, byte[] value) throws IOException {
+  private void write(Target target, Fetched fetched, byte[] value) throws IOException {
+    BatchWriter writer = target.writer();
     long offset = fetched.to() - 1;
     Batch batch;
     try {
@@ -110,6 +119,11 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
     // As late as can be, so that a column added while a feed was quiet gets the very next row.
     if (batch.rowCount() > 0 && writer.isIdle() && batch.table().has(Column.EXTRA)) {
       writer.follow(lake.table(batch.table()));
+    }
+
+    if (batch.rowCount() > 0) {
+      long published = batch.column(Column.PUBLISH_NS).value(0) / 1_000_000;
+      target.backlog().arrived(System.currentTimeMillis(), published);
     }
 
     writer.write(batch);

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptionsInternal;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -48,6 +50,10 @@ final class TestCluster {
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
     job.addTo(environment);
     JobGraph graph = environment.getStreamGraph().getJobGraph();
+    config
+        .getOptional(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID)
+        .map(JobID::fromHexString)
+        .ifPresent(graph::setJobID);
     cluster.submitJob(graph).get();
     jobs.add(graph.getJobID());
     return graph.getJobID();
@@ -83,6 +89,10 @@ final class TestCluster {
   void replaceTaskManager() throws Exception {
     cluster.terminateTaskManager(taskManager++).get();
     cluster.startTaskManager();
+  }
+
+  boolean hasRestarted(JobID job) throws Exception {
+    return cluster.getExecutionGraph(job).get().getStatusTimestamp(JobStatus.RESTARTING) > 0;
   }
 
   boolean hasEnded(JobID job) throws Exception {

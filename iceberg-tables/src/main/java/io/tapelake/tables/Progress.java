@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.JsonUtil;
@@ -66,6 +67,17 @@ public final class Progress {
                 + topic
                 + ". Set the topic prefix back.");
       }
+    }
+  }
+
+  /**
+   * Refuses to go on with a topic that has been deleted and made again.
+   *
+   * @param ids gives the id that a topic has now
+   */
+  public void requireSameIds(UnaryOperator<String> ids) {
+    for (String topic : topics.keySet()) {
+      requireSameId(topic, ids.apply(topic));
     }
   }
 
@@ -145,7 +157,7 @@ public final class Progress {
    *
    * @throws TapelakeException unless each starts exactly where the one before it, or this, ends
    */
-  Progress after(List<OffsetRange> ranges) {
+  public Progress after(List<OffsetRange> ranges) {
     Progress progress = new Progress(new TreeMap<>(topics));
     for (OffsetRange range : ranges) {
       progress.requireNext(range);
@@ -163,11 +175,7 @@ public final class Progress {
   }
 
   private void requireNext(OffsetRange range) {
-    if (!isSameTopic(range.topic(), range.topicId())) {
-      throw new TapelakeException(
-          "Cannot commit from topic " + range.topic() + ": it has been deleted and made again.");
-    }
-
+    requireSameId(range.topic(), range.topicId());
     long next = next(range.topic(), range.partition());
     if (range.from() != next) {
       throw new TapelakeException(
@@ -180,6 +188,15 @@ public final class Progress {
               + ": the table ends at offset "
               + next
               + ".");
+    }
+  }
+
+  private void requireSameId(String topic, String id) {
+    if (!isSameTopic(topic, id)) {
+      throw new TapelakeException(
+          "Cannot use topic "
+              + topic
+              + ": it has been deleted and made again, so the table's offsets mean nothing in it.");
     }
   }
 

@@ -131,6 +131,18 @@ class GuardedCommitsTest {
   }
 
   @Test
+  void newWriterGoesOnAfterACommitWhoseReplyWasLost() throws IOException {
+    assertThatThrownBy(() -> append(Interference.losingReplies(table), 0, 5))
+        .hasMessageContaining("lost reply");
+
+    Table anew = lake.loadAgain();
+    assertRefused(() -> append(anew, 0, 9), "the table ends at offset 5");
+    append(anew, 5, 9);
+
+    assertTable(9, 0L, 5L);
+  }
+
+  @Test
   void progressOutlivesOthersCommitsAndExpiry() throws IOException {
     append(table, 0, 5);
     commitWithoutOffsets(100);

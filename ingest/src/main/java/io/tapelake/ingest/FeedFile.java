@@ -26,10 +26,21 @@ import org.jspecify.annotations.Nullable;
 public final class FeedFile {
   private final Path path;
   private final DecodeOptions options;
+  private final long rowsPerSecond;
 
   public FeedFile(Path path, DecodeOptions options) {
+    this(path, options, Throttle.UNLIMITED);
+  }
+
+  private FeedFile(Path path, DecodeOptions options, long rowsPerSecond) {
     this.path = path;
     this.options = options;
+    this.rowsPerSecond = rowsPerSecond;
+  }
+
+  /** The same file, read slowly enough to give no more than so many new rows a second. */
+  public FeedFile throttled(long rowsPerSecond) {
+    return new FeedFile(path, options, rowsPerSecond);
   }
 
   /** The values that {@link DecodeOptions#protocol()} can have. */
@@ -94,7 +105,10 @@ public final class FeedFile {
             head.length == 0 ? null : Formats.choose(head, options.protocol(), stored);
         Opening opening = new Opening(head, options, destination, listener);
         Remarks remarks =
-            new Remarks(destination, format instanceof ItchFile ? opening::check : channel -> {});
+            new Remarks(
+                destination,
+                new Throttle(rowsPerSecond),
+                format instanceof ItchFile ? opening::check : channel -> {});
         Intake intake =
             new Intake(remarks, path.toAbsolutePath().normalize().toString(), listener::warn);
         if (format != null) {

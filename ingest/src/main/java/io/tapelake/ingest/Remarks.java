@@ -13,17 +13,19 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Notes the channels, flags and dead letters that pass on their way to a destination. */
+/** Paces the rows on their way to a destination, and notes channels, flags and dead letters. */
 final class Remarks implements Destination {
   private static final int MAX_REASONS = 5;
 
   private final Destination next;
+  private final Throttle throttle;
   private final Consumer<Channel> opening;
   private final Map<String, Long> flags = new HashMap<>();
   private final List<String> reasons = new ArrayList<>();
 
-  Remarks(Destination next, Consumer<Channel> opening) {
+  Remarks(Destination next, Throttle throttle, Consumer<Channel> opening) {
     this.next = next;
+    this.throttle = throttle;
     this.opening = opening;
   }
 
@@ -43,6 +45,7 @@ final class Remarks implements Destination {
     }
 
     next.add(channel, row);
+    throttle.pass(1);
   }
 
   @Override
