@@ -16,7 +16,8 @@ import java.util.Set;
  * Remembers which channels a file's first bytes have gone to. An ITCH file's name decides its date
  * and venue, so without this a renamed copy would be stored again.
  */
-final class Opening {
+public final class Opening {
+  private static final String PREFIX = "opening/";
   private static final int BYTES = 64 << 10;
 
   private final Channel memory;
@@ -27,11 +28,23 @@ final class Opening {
 
   Opening(byte[] head, DecodeOptions options, Destination destination, LoadListener listener) {
     long hash = HASH.hashBytesToLong(head, 0, Math.min(head.length, BYTES));
-    String name = "opening/" + HexFormat.of().toHexDigits(hash);
+    String name = PREFIX + HexFormat.of().toHexDigits(hash);
     this.memory = new Channel(name, name, null, Channel.Identity.CONTENT);
     this.options = options;
     this.destination = destination;
     this.listener = listener;
+  }
+
+  /** Whether the channel is such a memory, which has no rows. */
+  public static boolean isMemory(Channel channel) {
+    return channel.name().startsWith(PREFIX)
+        && channel.name().equals(channel.source())
+        && channel.day() == null;
+  }
+
+  /** The key, in such a memory's marks, of a channel that the file went to. */
+  public static long key(Channel channel) {
+    return HASH.hashBytesToLong((channel.day() + " " + channel.name()).getBytes(UTF_8));
   }
 
   /** Called as each of the file's channels opens. The later ones are branches of the first. */
@@ -43,7 +56,7 @@ final class Opening {
     this.checked = true;
     Set<Long> earlier = new HashSet<>();
     destination.recall(memory, marks -> earlier.addAll(marks.getKeysList()));
-    long key = HASH.hashBytesToLong((channel.day() + " " + channel.name()).getBytes(UTF_8));
+    long key = key(channel);
     if (earlier.contains(key)) {
       return;
     }

@@ -25,7 +25,12 @@ final class Ledger {
     this.memory = Memory.of(channel.identity());
     this.destination = destination;
     this.input = input;
-    destination.recall(channel, memory::restore);
+    destination.recall(
+        channel,
+        marks -> {
+          memory.restore(marks);
+          memory.lenders.restore(marks, input, channel.identity());
+        });
   }
 
   /** Adds a dead letter or a receipt, with the columns that the two share. */
@@ -44,9 +49,10 @@ final class Ledger {
       addAccount(tally.receipt());
     }
 
-    ChannelMarks marks = memory.takeMarks();
+    ChannelMarks marks =
+        memory.takeMarks().toBuilder().addAllReliesOn(memory.lenders.takeUsed()).build();
     if (marks.getSerializedSize() > 0) {
-      destination.remember(channel, marks);
+      destination.remember(channel, marks.toBuilder().setInput(input).build());
     }
 
     Tally closed = tally;

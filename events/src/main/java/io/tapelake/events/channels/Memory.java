@@ -18,6 +18,8 @@ abstract class Memory {
     FOREIGN
   }
 
+  final Lenders lenders = new Lenders();
+
   private final KeySet keys = new KeySet();
   private ChannelMarks.Builder added = ChannelMarks.newBuilder();
 
@@ -79,12 +81,15 @@ abstract class Memory {
     boolean isNew = keys.add(key);
     if (isNew) {
       added.addKeys(key);
+    } else {
+      lenders.useKey(key);
     }
 
     return isNew;
   }
 
   final boolean remembers(long key) {
+    lenders.useKey(key);
     return keys.contains(key);
   }
 

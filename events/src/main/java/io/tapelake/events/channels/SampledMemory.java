@@ -29,6 +29,7 @@ abstract class SampledMemory extends Memory {
 
   /** Judges a message whose place the channel has already filled. */
   final Verdict compare(long number, long hash) {
+    lenders.useNumber(number);
     if (!samples.containsKey(number)) {
       unconfirmed++;
       return Verdict.KNOWN;

@@ -34,6 +34,7 @@ final class ChannelOutbox {
   private final Function<EventTable, String> topics;
   private final ChannelPosition.Builder position;
   private final byte[] key;
+  private final long loadNs;
   private final Map<TopicPartition, Long> written = new LinkedHashMap<>();
   private final Map<EventTable, ShardedRows> rows = new EnumMap<>(EventTable.class);
   private final List<ChannelMarks> marks = new ArrayList<>();
@@ -41,8 +42,12 @@ final class ChannelOutbox {
   private final List<Future<RecordMetadata>> sentMarks = new ArrayList<>();
 
   ChannelOutbox(
-      KafkaSettings settings, Function<EventTable, String> topics, ChannelPosition position) {
+      KafkaSettings settings,
+      Function<EventTable, String> topics,
+      ChannelPosition position,
+      long loadNs) {
     this.settings = settings;
+    this.loadNs = loadNs;
     this.topics = topics;
     this.position = position.toBuilder();
     this.key = PositionReader.key(position);
@@ -81,7 +86,10 @@ final class ChannelOutbox {
     return written;
   }
 
-  /** Rows and their receipt share one publish time, which is how they are matched later. */
+  /**
+   * Rows, their receipt and their marks share one publish time, which is how they are matched
+   * later.
+   */
   void sendRows(Producer<byte[], byte[]> producer) {
     long publishNs = nextPublishNs();
     rows.forEach(
@@ -100,8 +108,9 @@ final class ChannelOutbox {
           }
         });
     for (ChannelMarks more : marks) {
-      sentMarks.add(
-          producer.send(new ProducerRecord<>(Topics.marks(settings), 0, key, more.toByteArray())));
+      byte[] value =
+          more.toBuilder().setPublishNs(publishNs).setLoadNs(loadNs).build().toByteArray();
+      sentMarks.add(producer.send(new ProducerRecord<>(Topics.marks(settings), 0, key, value)));
     }
 
     rows.clear();
@@ -139,7 +148,7 @@ final class ChannelOutbox {
   }
 
   // Never the same twice, even if the clock stands still or steps back.
-  private static long nextPublishNs() {
+  static long nextPublishNs() {
     long now = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     return LAST_PUBLISH_NS.updateAndGet(last -> Math.max(now, last + 1));
   }

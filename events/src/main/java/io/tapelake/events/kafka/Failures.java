@@ -1,6 +1,7 @@
 package io.tapelake.events.kafka;
 
 import io.tapelake.events.TapelakeException;
+import io.tapelake.events.v1.ChannelPosition;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
@@ -13,6 +14,12 @@ final class Failures {
           + " up waiting. Nothing is lost or doubled; run this load again.";
 
   private Failures() {}
+
+  static TapelakeException held(String action, ChannelPosition position) {
+    return new TapelakeException(
+        "Cannot %s channel %s: a withdrawal from it has not finished. If that has stopped, finish it with: tapelake withdraw %s --reason TEXT"
+            .formatted(action, position.getName(), position.getHeldFor()));
+  }
 
   static <T> T await(KafkaSettings settings, Future<T> future) {
     try {

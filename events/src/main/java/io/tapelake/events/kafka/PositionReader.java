@@ -6,9 +6,11 @@ import io.tapelake.events.Channel;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.v1.ChannelMarks;
 import io.tapelake.events.v1.ChannelPosition;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,20 @@ final class PositionReader implements AutoCloseable {
   private static final int FORMAT_VERSION = 1;
   private static final Duration POLL = Duration.ofMillis(10);
   private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  /** Takes marks with their channel and their offset. */
+  interface MarksSink {
+    void accept(ChannelPosition position, long offset, ChannelMarks marks);
+  }
+
+  private static final class Reading {
+    final ChannelPosition position;
+    long count;
+
+    Reading(ChannelPosition position) {
+      this.position = position;
+    }
+  }
 
   private final KafkaSettings settings;
   private final Admin admin;
@@ -86,31 +102,56 @@ final class PositionReader implements AutoCloseable {
     return positions.getOrDefault(keyText(position), position).equals(position);
   }
 
+  /** Every channel's position as of {@link #catchUp}. */
+  List<ChannelPosition> positions() {
+    return List.copyOf(positions.values());
+  }
+
+  /** Gives the channel's marks, oldest first, less those that it has forgotten. */
   void readMarks(ChannelPosition position, Consumer<ChannelMarks> marks) {
-    if (position.getMarksCount() == 0) {
+    readMarks(List.of(position), (unused, offset, more) -> marks.accept(more));
+  }
+
+  /** The same for several channels, in one pass over the topic. */
+  void readMarks(Collection<ChannelPosition> channels, MarksSink marks) {
+    List<ChannelPosition> marked =
+        channels.stream()
+            .filter(position -> position.getMarksCount() > 0)
+            .sorted(Comparator.comparingLong(ChannelPosition::getFirstMarksOffset))
+            .toList();
+    if (marked.isEmpty()) {
       return;
     }
 
+    ChannelPosition oldest = marked.get(0);
     TopicPartition partition = new TopicPartition(Topics.marks(settings), 0);
-    if (offset(partition, OffsetSpec.earliest()) > position.getFirstMarksOffset()) {
+    if (offset(partition, OffsetSpec.earliest()) > oldest.getFirstMarksOffset()) {
       throw new TapelakeException(
           "Cannot tell what channel "
-              + position.getName()
+              + oldest.getName()
               + " already holds: its records were deleted from topic "
               + partition.topic()
               + ".");
     }
 
-    byte[] key = key(position);
-    long[] left = {position.getMarksCount()};
+    Map<ByteBuffer, Reading> unfinished = new HashMap<>();
+    marked.forEach(
+        position -> unfinished.put(ByteBuffer.wrap(key(position)), new Reading(position)));
     read(
         partition,
-        position.getFirstMarksOffset(),
-        () -> left[0] <= 0,
+        oldest.getFirstMarksOffset(),
+        unfinished::isEmpty,
         record -> {
-          if (Arrays.equals(record.key(), key)) {
-            marks.accept(parse(ChannelMarks.parser(), record));
-            left[0]--;
+          ByteBuffer key = ByteBuffer.wrap(Objects.requireNonNullElse(record.key(), new byte[0]));
+          Reading reading = unfinished.get(key);
+          if (reading != null) {
+            if (!isForgotten(reading.position, record.offset())) {
+              marks.accept(reading.position, record.offset(), parse(ChannelMarks.parser(), record));
+            }
+
+            if (++reading.count == reading.position.getMarksCount()) {
+              unfinished.remove(key);
+            }
           }
         });
   }
@@ -151,6 +192,16 @@ final class PositionReader implements AutoCloseable {
     return Failures.await(
             settings, admin.listOffsets(Map.of(partition, spec)).partitionResult(partition))
         .offset();
+  }
+
+  private static boolean isForgotten(ChannelPosition position, long offset) {
+    for (int i = 0; i < position.getForgottenCount(); i += 2) {
+      if (position.getForgotten(i) <= offset && offset <= position.getForgotten(i + 1)) {
+        return true;
+      }
+    }
+
+    return false;
   }
 
   // The source's length keeps the key unambiguous whatever the names hold.

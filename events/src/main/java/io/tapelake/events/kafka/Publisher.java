@@ -41,6 +41,7 @@ public final class Publisher implements Destination, AutoCloseable {
   private final Admin admin;
   private final Function<EventTable, String> topics;
   private final PositionReader positions;
+  private final long loadNs = ChannelOutbox.nextPublishNs();
   private final Map<String, SourceProducer> sources = new LinkedHashMap<>();
   private final Set<SourceProducer> connected = new LinkedHashSet<>();
   private final Map<Channel, ChannelOutbox> outboxes = new HashMap<>();
@@ -90,8 +91,12 @@ public final class Publisher implements Destination, AutoCloseable {
           sources.computeIfAbsent(channel.source(), name -> new SourceProducer(settings, name));
       connect(source);
       ChannelPosition position = positions.position(channel);
+      if (!position.getHeldFor().isEmpty()) {
+        throw Failures.held("add to", position);
+      }
+
       positions.readMarks(position, marks);
-      ChannelOutbox outbox = new ChannelOutbox(settings, topics, position);
+      ChannelOutbox outbox = new ChannelOutbox(settings, topics, position, loadNs);
       source.add(outbox);
       outboxes.put(channel, outbox);
     } catch (KafkaException e) {

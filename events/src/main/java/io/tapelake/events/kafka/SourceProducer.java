@@ -24,8 +24,8 @@ final class SourceProducer implements AutoCloseable {
     this.source = source;
   }
 
-  /** Stops any earlier producer of the source, and settles its last transaction. */
-  void open(PositionReader positions) {
+  /** A producer that is not yet ready for transactions. */
+  static Producer<byte[], byte[]> create(KafkaSettings settings, String source) {
     Map<String, Object> config = new HashMap<>();
     config.put("compression.type", "lz4");
     config.put("linger.ms", 0);
@@ -38,8 +38,12 @@ final class SourceProducer implements AutoCloseable {
     config.put("enable.idempotence", true);
     config.put("acks", "all");
     config.put("max.request.size", Topics.MAX_RECORD_BYTES);
-    this.producer =
-        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /** Stops any earlier producer of the source, and settles its last transaction. */
+  void open(PositionReader positions) {
+    this.producer = create(settings, source);
 
     // In this order: a position read before the fence could still move.
     producer.initTransactions();
