@@ -52,7 +52,7 @@ final class CopyEvidence {
       return BY_EXEC_ID;
     }
 
-    if (pair.sameSession()) {
+    if (pair.sameSession() || (!pair.isMixed() && pair.differ(VENUE_ORDER_ID))) {
       return NONE;
     }
 
@@ -69,7 +69,7 @@ final class CopyEvidence {
       for (Event right : those) {
         EventPair pair = new EventPair(left, right);
         boolean isPossible =
-            agree(pair) && !pair.sameSession() && (pair.isMixed() || !ownersDiffer(pair));
+            agree(pair) && !pair.sameSession() && (pair.isMixed() || !ordersDiffer(pair));
         if (!isPossible && of(left, right) == NONE) {
           return false;
         }
@@ -91,7 +91,6 @@ final class CopyEvidence {
         && !pair.differ(MATCH_ID)
         && !pair.differ(LAST_PRICE)
         && !pair.differ(LAST_QUANTITY)
-        && (pair.isMixed() || !pair.differ(VENUE_ORDER_ID))
         // A copy with no venue may have been dated by another calendar.
         && (pair.same(TRADING_DATE) || (pair.within(TRADING_DATE, 1) && isClose(pair)));
   }
@@ -102,9 +101,13 @@ final class CopyEvidence {
       return false;
     }
 
-    return ownersDiffer(pair)
-        ? pair.same(VENUE) && pair.shareOrderId() && isClose(pair)
-        : pair.same(VENUE) || pair.shareOrderId() || isClose(pair);
+    if (!ordersDiffer(pair)) {
+      return pair.same(VENUE) || pair.shareOrderId() || isClose(pair);
+    }
+
+    return pair.same(VENUE)
+        && isClose(pair)
+        && (pair.same(VENUE_ORDER_ID) || (!pair.sameSession() && !pair.isAuction()));
   }
 
   private static boolean byMatch(EventPair pair) {
@@ -118,7 +121,7 @@ final class CopyEvidence {
     }
 
     return pair.same(MATCH_ID)
-        && (ownersDiffer(pair)
+        && (ordersDiffer(pair)
             ? pair.same(VENUE) && pair.same(VENUE_ORDER_ID)
             : pair.shareOrderId() || (pair.same(VENUE) && isClose(pair) && !pair.isAuction()));
   }
@@ -134,7 +137,7 @@ final class CopyEvidence {
 
     // Two sessions may well use one ClOrdID for the halves of a split order.
     return pair.isMixed()
-        || (!ownersDiffer(pair)
+        || (!ordersDiffer(pair)
             && !(isTrade(pair.left()) && pair.differ(EXEC_ID))
             && (pair.same(VENUE_ORDER_ID) || pair.within(TS_NS, SAME_TIME_NS)));
   }
@@ -145,8 +148,8 @@ final class CopyEvidence {
     return match == null ? Objects.requireNonNullElse(EventPair.id(event, EXEC_ID), "") : match;
   }
 
-  private static boolean ownersDiffer(EventPair pair) {
-    return pair.differ(CLIENT_ORDER_ID) || pair.differ(ACCOUNT);
+  private static boolean ordersDiffer(EventPair pair) {
+    return pair.differ(VENUE_ORDER_ID) || pair.differ(CLIENT_ORDER_ID) || pair.differ(ACCOUNT);
   }
 
   private static boolean isClose(EventPair pair) {
