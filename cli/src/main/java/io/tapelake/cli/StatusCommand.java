@@ -1,35 +1,47 @@
 package io.tapelake.cli;
 
 import io.tapelake.deploy.ServiceStatus;
-import java.util.Arrays;
-import java.util.List;
+import io.tapelake.deploy.Settings;
+import io.tapelake.health.Report;
+import io.tapelake.health.Server;
+import io.tapelake.health.Survey;
+import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "status",
-    description = "Shows each service's health. Exits with 1 if any is unwell.")
+    description =
+        "Shows the health of the services, tables, feeds and channels. Exits with 1 if a threshold is passed.")
 final class StatusCommand extends Subcommand {
+  @Option(
+      names = "--all",
+      description =
+          "Lists every channel and open gap, not only the recent ones. It reads all receipts.")
+  boolean all;
+
   @Override
   public Integer call() {
-    return print(tapelake);
+    Survey survey = survey(tapelake);
+    Report report = all ? survey.all() : survey.recent();
+    ReportPrinter.print(report, tapelake.format(), tapelake.terminal().out());
+    report.notes().forEach(tapelake.terminal()::say);
+    return report.isHealthy() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  static int print(Tapelake tapelake) {
-    List<ServiceStatus> services = tapelake.stack().status();
-    try (ResultPrinter printer = tapelake.printer()) {
-      printer.start(List.of("service", "healthy", "state", "address", "log"));
-      for (ServiceStatus service : services) {
-        printer.add(
-            Arrays.asList(
-                service.service(),
-                service.healthy(),
-                service.state(),
-                service.address(),
-                service.log()));
-      }
-    }
+  static Survey survey(Tapelake tapelake) {
+    Settings settings = tapelake.home().settings();
+    return new Survey(
+        () -> tapelake.stack().status().stream().map(StatusCommand::server).toList(),
+        settings::kafka,
+        settings::catalog,
+        settings.limits(),
+        Clock.systemUTC());
+  }
 
-    return services.stream().allMatch(ServiceStatus::healthy) ? ExitCode.OK : ExitCode.SOFTWARE;
+  private static Server server(ServiceStatus status) {
+    return new Server(
+        status.service(), status.healthy(), status.state(), status.address(), status.log());
   }
 }

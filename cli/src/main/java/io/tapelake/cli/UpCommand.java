@@ -1,6 +1,10 @@
 package io.tapelake.cli;
 
+import io.tapelake.deploy.ServiceStatus;
+import java.util.Arrays;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 
 @Command(
     name = "up",
@@ -10,6 +14,20 @@ final class UpCommand extends Subcommand {
   @Override
   public Integer call() {
     tapelake.stack().up(tapelake.terminal()::say);
-    return StatusCommand.print(tapelake);
+
+    List<ServiceStatus> services = tapelake.stack().status();
+    try (ResultPrinter printer = tapelake.printer()) {
+      printer.start(List.of("service", "healthy", "state", "address", "log"));
+      for (ServiceStatus service : services) {
+        printer.add(
+            Arrays.asList(
+                service.service(),
+                service.healthy(),
+                service.state(),
+                service.address(),
+                service.log()));
+      }
+    }
+    return services.stream().allMatch(ServiceStatus::healthy) ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

@@ -17,6 +17,18 @@ enum Key {
   TRINO_HEAP("trino.heap", "2g", "The most heap that the local Trino may use."),
   TRINO_JAVA_HOME("trino.java-home", "", "A JDK 25 for Trino. If empty, one is searched for."),
   START_TIMEOUT("stack.start-timeout", "5m", "How long `up` waits for the services."),
+  MAX_LAG("status.max-lag", "1m", "How long a row may wait, beyond the commit interval."),
+  MAX_RETENTION_USED(
+      "status.max-retention-used", "50%", "How much of Kafka's retention a waiting row may use."),
+  MAX_SILENCE(
+      "status.max-silence", "5m", "How long a live feed may be silent in market hours, or off."),
+  MAX_ERROR_RATE("status.max-error-rate", "1%", "How many of a feed's messages may be unreadable."),
+  ERROR_WINDOW("status.error-window", "15m", "The period of a feed's error rate."),
+  MAX_MISSING("status.max-missing", "0", "How many messages a feed's channel may lack, or off."),
+  MAX_UNMAPPED(
+      "status.max-unmapped", "off", "How many accounts, or symbols, the reference data may lack."),
+  RECENT("status.recent", "24h", "How far back `status` looks at channels, gaps and orders."),
+  STATUS_TIMEOUT("status.timeout", "20s", "The longest that `status` waits for the servers."),
   TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
   FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
   KAFKA_PORT("kafka.port", "", ""),
@@ -33,6 +45,7 @@ enum Key {
 
   static final String COLUMN = "column.";
   static final String FEED = "feed.";
+  static final String STATUS_FEED = "status.feed.";
 
   // What follows one of these is another program's key, and is handed on unchecked.
   static final String KAFKA_CLIENT = "kafka.client.";
@@ -61,7 +74,10 @@ enum Key {
 
   /** Whether a key is among those that commands read, and no server does. */
   static boolean isForCommands(String text) {
-    return text.startsWith(COLUMN) || text.startsWith(FEED);
+    return text.startsWith(COLUMN)
+        || text.startsWith(FEED)
+        || text.startsWith(STATUS_FEED)
+        || (text.startsWith("status.") && named(text).isPresent());
   }
 
   String text() {

@@ -4,6 +4,7 @@ import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.live.FeedSettings;
+import io.tapelake.health.Limits;
 import io.tapelake.tables.MappedColumn;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -124,6 +125,11 @@ public final class Settings {
             name ->
                 new FeedSettings(name, values.under(Key.FEED + name + "."), home.settingsFile()))
         .toList();
+  }
+
+  /** The thresholds of health. They are checked only here, so a bad one stops no recording. */
+  public Limits limits() {
+    return StatusLines.read(values, commitInterval, feeds());
   }
 
   Duration retention() {

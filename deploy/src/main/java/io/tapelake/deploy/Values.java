@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Values {
   private static final int MAX_FILE_BYTES = 1 << 20;
   private static final Pattern DURATION = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
+  private static final Pattern PERCENT = Pattern.compile("([0-9]{1,3}(\\.[0-9]{1,9})?) ?%");
   private static final Pattern SIZE = Pattern.compile("([0-9]{1,6}) ?([mMgG])[bB]?");
 
   private final Path mainFile;
@@ -65,14 +66,27 @@ final class Values {
     return number;
   }
 
+  /** A percentage, as a number from 0 to 1. */
+  double share(Key key) {
+    Matcher percent = PERCENT.matcher(text(key));
+    if (!percent.matches() || Double.parseDouble(percent.group(1)) > 100) {
+      throw bad(key, "'" + text(key) + "' is not a percentage from 0% to 100%");
+    }
+    return Double.parseDouble(percent.group(1)) / 100;
+  }
+
   Duration duration(Key key, String least) {
-    Duration duration = parseDuration(text(key));
+    return duration(key.text(), text(key), least);
+  }
+
+  Duration duration(String key, String text, String least) {
+    Duration duration = parseDuration(text);
     if (duration == null) {
-      throw bad(key, "'" + text(key) + "' is not a duration such as 500ms, 2s, 5m, 12h or 7d");
+      throw bad(key, "'" + text + "' is not a duration such as 500ms, 2s, 5m, 12h or 7d");
     }
 
     if (duration.compareTo(parseDuration(least)) < 0) {
-      throw bad(key, "'" + text(key) + "' is less than " + least);
+      throw bad(key, "'" + text + "' is less than " + least);
     }
 
     return duration;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapelake.events.TapelakeException;
+import io.tapelake.health.WatchedFeed;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -57,6 +58,7 @@ class SettingsTest {
     "archive.commitInterval, archive.commit-interval",
     "KAFKA_SHARDS, kafka.shards",
     "shards, kafka.shards",
+    "status.maxlag, status.max-lag",
     "kafka.bootstrap.servers, kafka.client.bootstrap.servers",
     "kafka.clients.security.protocol, kafka.client.security.protocol",
   })
@@ -92,6 +94,58 @@ class SettingsTest {
   void namesFileKeyAndCause(String key, String value, String cause) {
     assertThatThrownBy(() -> read(key + "=" + value))
         .isInstanceOf(TapelakeException.class)
+        .hasMessage("Cannot use %s in %s: %s.", key, home().settingsFile(), cause);
+  }
+
+  @Test
+  void watchesEachFeedByItsTypeUnlessToldOtherwise() throws IOException {
+    Settings settings =
+        read(
+            """
+            feed.drop.type=folder
+            feed.drop.path=in/../spool
+            feed.itch.type=moldudp64
+            feed.lse.type=fix
+            feed.lse.venue=xlon
+            feed.oms.type=http
+            feed.rare.type=http
+            status.max-error-rate=0.5%
+            status.feed.lse.max-silence=1h
+            status.feed.rare.max-silence=off
+            status.feed.rare.calendar=coin
+            """);
+
+    Duration usual = Duration.ofMinutes(5);
+    assertThat(settings.limits().maxErrorRate()).isEqualTo(0.005);
+    assertThat(settings.limits().feeds())
+        .containsExactly(
+            new WatchedFeed("drop", "folder", folder.resolve("spool"), null, null),
+            new WatchedFeed("itch", "moldudp64", null, "XNAS", usual),
+            new WatchedFeed("lse", "fix", null, "XLON", Duration.ofHours(1)),
+            new WatchedFeed("oms", "http", null, null, usual),
+            new WatchedFeed("rare", "http", null, "COIN", null));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          status.max-error-rate | 0.01 | '0.01' is not a percentage from 0% to 100%
+          status.max-retention-used | 101% | '101%' is not a percentage from 0% to 100%
+          status.timeout | 2h | '2h' is more than 1h
+          status.feed.a.max-silence | 0s | '0s' is less than 1s
+          status.feed.b.max-silence | 1m | there is no such feed among [a]
+          status.feed.a.hours | 9-5 | write status.feed.NAME.max-silence or status.feed.NAME.calendar
+          """)
+  void aBadThresholdStopsOnlyStatusAndNeedsNoRestart(String key, String value, String cause)
+      throws IOException {
+    String digest = read("feed.a.type=http").digest();
+    Settings settings = read("feed.a.type=http\n" + key + "=" + value);
+
+    assertThat(settings.digest()).isEqualTo(digest);
+    assertThatThrownBy(settings::limits)
         .hasMessage("Cannot use %s in %s: %s.", key, home().settingsFile(), cause);
   }
 

@@ -37,6 +37,12 @@ final class TradingDays {
     return BUILT_IN.containsKey(calendar) || loaded.containsKey(calendar);
   }
 
+  /** What holds for a calendar on a day. */
+  Entry entry(String calendar, LocalDate day) {
+    return Objects.requireNonNullElse(
+        Entry.on(loaded.get(calendar), day.toEpochDay()), BUILT_IN.getOrDefault(calendar, UTC));
+  }
+
   LocalDate of(String calendar, long epochSecond) {
     Instant instant = Instant.ofEpochSecond(epochSecond);
     List<Entry> timeline = loaded.getOrDefault(calendar, List.of());
@@ -52,8 +58,7 @@ final class TradingDays {
     LocalTime roll = (LocalTime) clock.values().get(Field.ROLL_TIME);
     boolean rolled = roll != null && !local.toLocalTime().isBefore(roll);
     LocalDate day = local.toLocalDate().plusDays(rolled ? 1 : 0);
-    while (isClosed(
-        Objects.requireNonNullElse(Entry.on(timeline, day.toEpochDay()), fallback), day)) {
+    while (isClosed(entry(calendar, day), day)) {
       day = day.plusDays(1);
     }
 

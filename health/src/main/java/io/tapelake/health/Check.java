@@ -1,0 +1,24 @@
+package io.tapelake.health;
+
+import java.util.Locale;
+
+/** The ways to be unhealthy. */
+public enum Check {
+  /** A server is not running as it should. */
+  SERVICE,
+  /** Something could not be read, so its health is not known. */
+  UNKNOWN,
+  LAG,
+  RETENTION,
+  /** Kafka no longer has what a table needs next. */
+  LOST,
+  SILENCE,
+  ERRORS,
+  GAP,
+  UNMAPPED;
+
+  /** The name in output. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
