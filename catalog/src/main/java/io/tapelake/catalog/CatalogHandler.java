@@ -19,6 +19,7 @@ import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +28,8 @@ import org.slf4j.LoggerFactory;
  */
 final class CatalogHandler implements HttpHandler {
   static final String TOKEN_PATH = "/v1/oauth/tokens";
+  static final String ETAG = "ETag";
+  static final String IF_NONE_MATCH = "If-None-Match";
   static final int LARGEST_REQUEST_BYTES = 16 * 1024 * 1024;
 
   // Anyone may call the token endpoint, so it holds far less in memory.
@@ -52,10 +55,12 @@ final class CatalogHandler implements HttpHandler {
 
   private final Tokens tokens;
   private final Routes routes;
+  private final TableTags tags;
 
-  CatalogHandler(Tokens tokens, Routes routes) {
+  CatalogHandler(Tokens tokens, Routes routes, TableTags tags) {
     this.tokens = tokens;
     this.routes = routes;
+    this.tags = tags;
   }
 
   @Override
@@ -87,7 +92,18 @@ final class CatalogHandler implements HttpHandler {
     Optional<RESTResponse> response;
     try {
       tokens.authenticate(authorization);
-      response = routes.serve(read(exchange, LARGEST_REQUEST_BYTES));
+      Request request = read(exchange, LARGEST_REQUEST_BYTES);
+      String known = exchange.getRequestHeaders().getFirst(IF_NONE_MATCH);
+      if (known != null && TableTags.isLoad(request) && tags.isCurrent(request, known)) {
+        exchange.getResponseHeaders().set(ETAG, known);
+        exchange.sendResponseHeaders(304, -1);
+        return;
+      }
+
+      response = routes.serve(request);
+      if (TableTags.isLoad(request) && response.orElse(null) instanceof LoadTableResponse table) {
+        exchange.getResponseHeaders().set(ETAG, TableTags.of(request, table.metadataLocation()));
+      }
     } catch (RuntimeException e) {
       int status = statusOf(exchange, e);
       send(

@@ -24,6 +24,11 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
  * credentials, and each may do everything. A request may hold up to 16 MiB.
  */
 public final class CatalogServer implements Closeable {
+  /** The folder, within the server's own, that has a folder for each schema. */
+  public static final String WAREHOUSE = "warehouse";
+
+  static final String NAME = "lake";
+
   private static final int THREADS = 16;
 
   static {
@@ -33,13 +38,18 @@ public final class CatalogServer implements Closeable {
   }
 
   private final JdbcCatalog catalog;
+  private final TableTags tags;
   private final HttpServer server;
   private final Map<String, String> secretsByClientId;
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   private CatalogServer(
-      JdbcCatalog catalog, HttpServer server, Map<String, String> secretsByClientId) {
+      JdbcCatalog catalog,
+      TableTags tags,
+      HttpServer server,
+      Map<String, String> secretsByClientId) {
     this.catalog = catalog;
+    this.tags = tags;
     this.server = server;
     this.secretsByClientId = Map.copyOf(secretsByClientId);
   }
@@ -53,20 +63,22 @@ public final class CatalogServer implements Closeable {
   public static CatalogServer start(Path folder, int port, Map<String, String> secretsByClientId) {
     secretsByClientId.forEach(CatalogServer::checkClient);
     JdbcCatalog catalog = openCatalog(folder.toAbsolutePath());
+    TableTags tags = new TableTags(databaseUrl(folder.toAbsolutePath()));
     HttpServer server;
     try {
       server =
           HttpServer.create(
               new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
     } catch (IOException e) {
+      tags.close();
       catalog.close();
       throw new TapelakeException(
           "Cannot start the catalog on port " + port + ": " + e.getMessage(), e);
     }
 
-    CatalogServer started = new CatalogServer(catalog, server, secretsByClientId);
+    CatalogServer started = new CatalogServer(catalog, tags, server, secretsByClientId);
     Tokens tokens = new Tokens(started.secretsByClientId, InstantSource.system());
-    server.createContext("/", new CatalogHandler(tokens, new Routes(catalog)));
+    server.createContext("/", new CatalogHandler(tokens, new Routes(catalog), tags));
     server.setExecutor(started.threads);
     server.start();
     return started;
@@ -95,6 +107,7 @@ public final class CatalogServer implements Closeable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
+      tags.close();
       catalog.close();
     }
   }
@@ -107,17 +120,21 @@ public final class CatalogServer implements Closeable {
     }
   }
 
+  private static String databaseUrl(Path folder) {
+    return "jdbc:sqlite:" + folder.resolve("catalog.db").toUri();
+  }
+
   private static JdbcCatalog openCatalog(Path folder) {
     JdbcCatalog catalog = new JdbcCatalog();
     try {
       Files.createDirectories(folder);
       catalog.initialize(
-          "lake",
+          NAME,
           Map.of(
               CatalogProperties.URI,
-              "jdbc:sqlite:" + folder.resolve("catalog.db").toUri(),
+              databaseUrl(folder),
               CatalogProperties.WAREHOUSE_LOCATION,
-              LocalFile.locationOf(folder.resolve("warehouse")),
+              LocalFile.locationOf(folder.resolve(WAREHOUSE)),
               CatalogProperties.FILE_IO_IMPL,
               LocalFileIO.class.getName(),
               "jdbc.schema-version",

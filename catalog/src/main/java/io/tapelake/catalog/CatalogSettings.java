@@ -49,7 +49,12 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
 
   /** Signs in and reads the catalog's configuration. The caller closes the result. */
   public RESTCatalog connect() {
-    RESTCatalog catalog = new RESTCatalog();
+    return connect((table, metadata) -> {});
+  }
+
+  /** The same, for a caller that wants to hear of the connection's commits. */
+  public RESTCatalog connect(CommitListener listener) {
+    RESTCatalog catalog = new RESTCatalog(config -> CatalogClient.of(config, listener));
     try {
       catalog.initialize("lake", properties);
     } catch (RuntimeException e) {

@@ -1,0 +1,229 @@
+package io.tapelake.catalog;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.HTTPClient;
+import org.apache.iceberg.rest.ParserContext;
+import org.apache.iceberg.rest.RESTClient;
+import org.apache.iceberg.rest.RESTRequest;
+import org.apache.iceberg.rest.RESTResponse;
+import org.apache.iceberg.rest.RESTUtil;
+import org.apache.iceberg.rest.auth.AuthSession;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
+import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Iceberg's HTTP client with two additions. It tells a listener of each commit, and it does not
+ * fetch a table that is unchanged. Iceberg's own use of ETags leaves out refreshes, and misses the
+ * header as the JDK's server spells it.
+ */
+final class CatalogClient implements RESTClient {
+  private static final Logger LOG = LoggerFactory.getLogger(CatalogClient.class);
+  private static final Pattern TABLE_PATH =
+      Pattern.compile(".*/namespaces/([^/]+)/(?:register|tables|tables/([^/]+))");
+  private static final int REMEMBERED_TABLES = 1000;
+
+  private record Loaded(String tag, LoadTableResponse response) {}
+
+  private final RESTClient http;
+  private final CommitListener listener;
+  private final Map<String, Loaded> loaded;
+
+  private CatalogClient(RESTClient http, CommitListener listener, Map<String, Loaded> loaded) {
+    this.http = http;
+    this.listener = listener;
+    this.loaded = loaded;
+  }
+
+  static RESTClient of(Map<String, String> properties, CommitListener listener) {
+    return new CatalogClient(
+        HTTPClient.builder(properties)
+            .uri(properties.get(CatalogProperties.URI))
+            .withHeaders(RESTUtil.configHeaders(properties))
+            .build(),
+        listener,
+        new ConcurrentHashMap<>());
+  }
+
+  @Override
+  public RESTClient withAuthSession(AuthSession session) {
+    return new CatalogClient(http.withAuthSession(session), listener, loaded);
+  }
+
+  @Override
+  public <T extends RESTResponse> T get(
+      String path,
+      Map<String, String> query,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors) {
+    return get(path, query, type, headers, errors, answered -> {});
+  }
+
+  @Override
+  public <T extends RESTResponse> T get(
+      String path,
+      Map<String, String> query,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors,
+      Consumer<Map<String, String>> responseHeaders) {
+    if (type != LoadTableResponse.class || headers.containsKey(CatalogHandler.IF_NONE_MATCH)) {
+      return http.get(path, query, type, headers, errors, responseHeaders);
+    }
+
+    // To the protocol, no parameter and snapshots=all are the same request.
+    String key = path + " " + query.getOrDefault("snapshots", "all");
+    Loaded known = loaded.get(key);
+    Map<String, String> asked = new HashMap<>(headers);
+    if (known != null) {
+      asked.put(CatalogHandler.IF_NONE_MATCH, known.tag());
+    }
+
+    Map<String, String> answered = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    T response =
+        http.get(path, query, type, asked, errors, responseHeaders.andThen(answered::putAll));
+    if (response == null && known != null) {
+      return type.cast(known.response());
+    }
+
+    remember(key, answered.get(CatalogHandler.ETAG), (LoadTableResponse) response);
+    return response;
+  }
+
+  @Override
+  public <T extends RESTResponse> T get(
+      String path,
+      Map<String, String> query,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors,
+      ParserContext parser) {
+    return http.get(path, query, type, headers, errors, parser);
+  }
+
+  @Override
+  public <T extends RESTResponse> T post(
+      String path,
+      RESTRequest body,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors) {
+    return post(path, body, type, headers, errors, answered -> {});
+  }
+
+  @Override
+  public <T extends RESTResponse> T post(
+      String path,
+      RESTRequest body,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors,
+      Consumer<Map<String, String>> responseHeaders) {
+    T response = http.post(path, body, type, headers, errors, responseHeaders);
+    // A staged creation has no metadata file yet.
+    if (response instanceof LoadTableResponse table && table.metadataLocation() != null) {
+      announce(path, body, table);
+    }
+
+    return response;
+  }
+
+  @Override
+  public <T extends RESTResponse> T post(
+      String path,
+      RESTRequest body,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors,
+      Consumer<Map<String, String>> responseHeaders,
+      ParserContext parser) {
+    return http.post(path, body, type, headers, errors, responseHeaders, parser);
+  }
+
+  @Override
+  public <T extends RESTResponse> T postForm(
+      String path,
+      Map<String, String> form,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors) {
+    return http.postForm(path, form, type, headers, errors);
+  }
+
+  @Override
+  public void head(String path, Map<String, String> headers, Consumer<ErrorResponse> errors) {
+    http.head(path, headers, errors);
+  }
+
+  @Override
+  public <T extends RESTResponse> T delete(
+      String path, Class<T> type, Map<String, String> headers, Consumer<ErrorResponse> errors) {
+    return http.delete(path, type, headers, errors);
+  }
+
+  @Override
+  public <T extends RESTResponse> T delete(
+      String path,
+      Map<String, String> query,
+      Class<T> type,
+      Map<String, String> headers,
+      Consumer<ErrorResponse> errors) {
+    return http.delete(path, query, type, headers, errors);
+  }
+
+  @Override
+  public void close() throws IOException {
+    http.close();
+  }
+
+  // Credentials that came with a table would expire while it stayed unchanged.
+  private void remember(String key, @Nullable String tag, @Nullable LoadTableResponse table) {
+    if (loaded.size() > REMEMBERED_TABLES) {
+      // Dropped tables would otherwise stay for ever.
+      loaded.clear();
+    }
+
+    if (tag != null && table != null && table.config().isEmpty() && table.credentials().isEmpty()) {
+      loaded.put(key, new Loaded(tag, table));
+    } else {
+      loaded.remove(key);
+    }
+  }
+
+  private void announce(String path, RESTRequest body, LoadTableResponse table) {
+    try {
+      Matcher parts = TABLE_PATH.matcher(path);
+      if (parts.matches()) {
+        listener.committed(
+            TableIdentifier.of(RESTUtil.decodeNamespace(parts.group(1), "%1F"), name(parts, body)),
+            table.tableMetadata());
+      }
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot record {}, which is committed: {}", table.metadataLocation(), e.toString());
+    }
+  }
+
+  private static String name(Matcher path, RESTRequest body) {
+    if (body instanceof CreateTableRequest creation) {
+      return creation.name();
+    }
+
+    return body instanceof RegisterTableRequest registration
+        ? registration.name()
+        : RESTUtil.decodeString(path.group(2));
+  }
+}
