@@ -9,9 +9,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -25,15 +25,19 @@ import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.util.Tasks;
 
 /**
  * The files of one commit to {@code executions}. A changed fill is deleted and inserted under one
  * id, which is safe because an equality delete spares the rows of its own commit.
  */
 final class Changes {
+  private static final int SPEC_RETRIES = 10;
+
   private final Table table;
   private final OutputFileFactory names;
   private final List<DataFile> dataFiles = new ArrayList<>();
@@ -59,7 +63,7 @@ final class Changes {
           newRows.values().stream()
               .filter(row -> !existing.contains(id(row)) || deleted.contains(id(row)))
               .sorted(Comparator.comparing(Changes::id))
-              .collect(Collectors.toList()));
+              .toList());
       if (!deleted.isEmpty()) {
         delete(deleted);
       }
@@ -129,16 +133,26 @@ final class Changes {
    * added when needed, since expiry may remove one that no file uses.
    */
   private PartitionSpec unpartitioned() {
-    if (table.specs().values().stream().noneMatch(spec -> spec.fields().isEmpty())) {
+    // Iceberg itself does not retry a change of spec that lost a race.
+    Tasks.range(1)
+        .retry(SPEC_RETRIES)
+        .exponentialBackoff(10, 1000, 60_000, 2)
+        .onlyRetryOn(CommitFailedException.class)
+        .run(unused -> addUnpartitioned());
+    return findUnpartitioned().orElseThrow();
+  }
+
+  private void addUnpartitioned() {
+    if (findUnpartitioned().isEmpty()) {
+      table.refresh();
       UpdatePartitionSpec update = table.updateSpec().addNonDefaultSpec();
       table.spec().fields().forEach(field -> update.removeField(field.name()));
       update.commit();
     }
+  }
 
-    return table.specs().values().stream()
-        .filter(spec -> spec.fields().isEmpty())
-        .findFirst()
-        .orElseThrow();
+  private Optional<PartitionSpec> findUnpartitioned() {
+    return table.specs().values().stream().filter(spec -> spec.fields().isEmpty()).findFirst();
   }
 
   private static String id(Record row) {
