@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>tapelake-flink-jobs</artifactId>
-  <description>The Flink job that archives Kafka to Iceberg</description>
+  <description>The Flink jobs that archive Kafka to Iceberg and keep derived tables current</description>
 
   <dependencies>
     <dependency>

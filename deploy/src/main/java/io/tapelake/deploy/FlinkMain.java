@@ -4,6 +4,7 @@ import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.Topics;
 import io.tapelake.jobs.ArchiveJob;
+import io.tapelake.jobs.DeriveJob;
 import io.tapelake.tables.Lake;
 import java.time.Duration;
 import org.apache.flink.configuration.Configuration;
@@ -22,7 +23,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The Flink process: a mini cluster, with its web UI, that runs the archive job. */
+/** The Flink process: a mini cluster, with its web UI, that runs each {@link Job}. */
 final class FlinkMain {
   private static final Logger LOG = LoggerFactory.getLogger(FlinkMain.class);
 
@@ -32,32 +33,53 @@ final class FlinkMain {
     ServerMain.run(args, (home, settings) -> serve(settings));
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The failure is logged.
   private static void serve(Settings settings) throws Exception {
-    Configuration config = config(settings);
     MiniCluster cluster =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
-                .setConfiguration(config)
+                .setConfiguration(config(settings))
                 .setCommonBindAddress(Settings.LOOPBACK)
                 .setNumTaskManagers(1)
-                .setNumSlotsPerTaskManager(settings.archiveParallelism())
+                // One more for the derive job.
+                .setNumSlotsPerTaskManager(settings.archiveParallelism() + 1)
                 .build());
     cluster.start();
 
-    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
-    new ArchiveJob(
-            settings.kafka(),
-            settings.catalog(),
-            settings.commitInterval(),
-            settings.archiveParallelism())
-        .addTo(environment);
-    JobGraph job = environment.getStreamGraph().getJobGraph();
+    JobGraph archive = graph(Job.ARCHIVE, settings);
+    JobGraph derive = graph(Job.DERIVE, settings);
     awaitTopicsAndTables(settings);
-    cluster.executeJobBlocking(job);
+    // Whatever becomes of the derive job shows in `status`, and must not end the archiving.
+    cluster
+        .submitJob(derive)
+        .whenComplete(
+            (submitted, failure) -> {
+              if (failure != null) {
+                LOG.error("Cannot start the derive job", failure);
+              }
+            });
+    cluster.executeJobBlocking(archive);
     throw new IllegalStateException("The archive job has ended");
   }
 
-  /** All servers start at once, and the job would fail until {@code up} has created these. */
+  private static JobGraph graph(Job job, Settings settings) {
+    StreamExecutionEnvironment environment =
+        new StreamExecutionEnvironment(config(settings).set(PipelineOptions.NAME, job.flinkName()));
+    switch (job) {
+      case ARCHIVE ->
+          new ArchiveJob(
+                  settings.kafka(),
+                  settings.catalog(),
+                  settings.commitInterval(),
+                  settings.archiveParallelism())
+              .addTo(environment);
+      case DERIVE -> new DeriveJob(settings.catalog()).addTo(environment);
+    }
+
+    return environment.getStreamGraph().getJobGraph();
+  }
+
+  /** All servers start at once, and the jobs would fail until {@code up} has created these. */
   private static void awaitTopicsAndTables(Settings settings) throws InterruptedException {
     String lastCause = "";
     while (true) {
@@ -67,7 +89,7 @@ final class FlinkMain {
       } catch (RuntimeException e) {
         if (!e.toString().equals(lastCause)) {
           lastCause = e.toString();
-          LOG.info("Waiting to start the archive job: {}", e.getMessage());
+          LOG.info("Waiting to start the jobs: {}", e.getMessage());
         }
 
         Thread.sleep(500);
@@ -105,7 +127,6 @@ final class FlinkMain {
         .set(WebOptions.SUBMIT_ENABLE, false)
         .set(WebOptions.CANCEL_ENABLE, false)
         .set(WebOptions.RESCALE_ENABLE, false)
-        .set(PipelineOptions.NAME, ArchiveJob.NAME)
         .set(PipelineOptions.GENERIC_TYPES, false)
         // This strategy never gives up unless it is told to.
         .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")

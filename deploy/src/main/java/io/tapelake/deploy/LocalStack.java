@@ -33,8 +33,8 @@ public final class LocalStack {
 
   /**
    * Starts the servers that are not running and creates the topics and tables that are missing.
-   * Returns once the archive job runs and Trino can query the tables. On failure it stops the
-   * servers that it started, unless only the job is at fault.
+   * Returns once the jobs run and Trino can query the tables. On failure it stops the servers that
+   * it started, unless only a job is at fault.
    */
   public void up(Consumer<String> progress) {
     HomeLock.holding(home, progress, () -> start(progress));
@@ -144,7 +144,7 @@ public final class LocalStack {
       jvms.forEach(jvm -> jvm.start(home, settings));
       new Readiness(home, settings).await(progress, progress);
       Disk.write(readyMark(), "");
-    } catch (Readiness.ArchiveFailure e) {
+    } catch (Readiness.JobFailure e) {
       // The cure may well be a line of SQL.
       Disk.write(readyMark(), "");
       throw e;

@@ -2,7 +2,6 @@ package io.tapelake.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tapelake.jobs.ArchiveJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -23,7 +22,6 @@ import org.apache.kafka.common.KafkaException;
 final class Probes {
   static final String RUNNING = "running";
   static final String SILENT = "not answering";
-  static final String FAILING = "archive job failing: ";
 
   private static final int TIMEOUT_MILLIS = 5_000;
   private static final Pattern OWN_SENTENCE = Pattern.compile("TapelakeException: (.*)");
@@ -95,9 +93,21 @@ final class Probes {
   }
 
   private String flink() throws IOException {
-    String state = "archive job not started";
-    for (JsonNode job : read(Service.FLINK, "/jobs/overview").path("jobs")) {
-      if (job.path("name").asText().equals(ArchiveJob.NAME)) {
+    JsonNode jobs = read(Service.FLINK, "/jobs/overview").path("jobs");
+    for (Job job : Job.values()) {
+      String state = state(job, jobs);
+      if (!state.equals(RUNNING)) {
+        return state;
+      }
+    }
+
+    return RUNNING;
+  }
+
+  private String state(Job wanted, JsonNode jobs) throws IOException {
+    String state = wanted.title() + " not started";
+    for (JsonNode job : jobs) {
+      if (job.path("name").asText().equals(wanted.flinkName())) {
         String word = job.path("state").asText().toLowerCase(Locale.ROOT);
         JsonNode tasks = job.path("tasks");
         if (word.equals(RUNNING) && tasks.path("running").asInt() == tasks.path("total").asInt()) {
@@ -107,8 +117,8 @@ final class Probes {
         String cause = lastFailure(job.path("jid").asText());
         state =
             cause.isEmpty()
-                ? "archive job " + (word.equals(RUNNING) ? "starting" : word)
-                : FAILING + cause;
+                ? wanted.title() + " " + (word.equals(RUNNING) ? "starting" : word)
+                : wanted.failing() + cause;
       }
     }
 

@@ -3,7 +3,6 @@ package io.tapelake.deploy;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.Topics;
-import io.tapelake.reference.ReferenceLoader;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.SchemaChange;
 import java.sql.Connection;
@@ -32,7 +31,7 @@ import java.util.stream.Collectors;
 final class Readiness {
   private static final long POLL_MILLIS = 200;
   private static final Duration REMINDER = Duration.ofSeconds(20);
-  // Time for several restarts, now that all that the job needs is there.
+  // Time for several restarts, now that all that the jobs need is there.
   private static final Duration RECOVERY = Duration.ofSeconds(20);
   // Trino's SERVER_STARTING_UP and NO_NODES_AVAILABLE.
   private static final List<Integer> TRINO_NOT_YET = List.of(65_548, 65_541);
@@ -105,8 +104,8 @@ final class Readiness {
   private boolean prepare() throws InterruptedException, SQLException {
     awaitRunning(Service.CATALOG);
     try (Lake lake = Lake.open(settings.catalog())) {
-      lake.createTables();
-      ReferenceLoader.createTables(lake);
+      AllTables.create(lake);
+      remember(lake);
       SchemaChange.declare(settings.columns()).forEach(change -> apply(change, lake));
     }
 
@@ -122,8 +121,16 @@ final class Readiness {
 
     news.add("Trino can query the tables");
     awaitRunning(Service.FLINK);
-    news.add("Flink is running the archive job");
+    news.add("Flink is running the archive and derive jobs");
     return true;
+  }
+
+  private void remember(Lake lake) {
+    try {
+      Emergency.remember(home, lake);
+    } catch (TapelakeException e) {
+      notices.add(e.getMessage() + " `emergency` will not find the tables.");
+    }
   }
 
   // Tags stay in extra until a refused line is mended, so it need not keep the stack down.
@@ -146,8 +153,10 @@ final class Readiness {
         throw failure(state);
       }
 
-      if (state.startsWith(Probes.FAILING) && System.nanoTime() - start > RECOVERY.toNanos()) {
-        throw new ArchiveFailure(state.substring(Probes.FAILING.length()));
+      for (Job job : Job.values()) {
+        if (state.startsWith(job.failing()) && System.nanoTime() - start > RECOVERY.toNanos()) {
+          throw new JobFailure(job, state.substring(job.failing().length()));
+        }
       }
 
       Thread.sleep(POLL_MILLIS);
@@ -195,10 +204,14 @@ final class Readiness {
             .formatted(service.title(), settings.address(service), service.outsideKey(), cause);
   }
 
-  /** Every server is up, and the archive job keeps failing. */
-  static final class ArchiveFailure extends TapelakeException {
-    ArchiveFailure(String cause) {
-      super("The stack is up and can be queried, but the archive job keeps failing: " + cause);
+  /** Every server is up, and a job keeps failing. */
+  static final class JobFailure extends TapelakeException {
+    JobFailure(Job job, String cause) {
+      super(
+          "The stack is up and can be queried, but the "
+              + job.title()
+              + " keeps failing: "
+              + cause);
     }
   }
 }
