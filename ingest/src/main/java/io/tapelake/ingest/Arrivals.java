@@ -4,88 +4,136 @@ import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.Topics;
+import io.tapelake.executions.Executions;
 import io.tapelake.tables.Lake;
+import io.tapelake.tables.Ledger;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.RESTException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Waits for the tables to reach the Kafka offsets that loads have written. */
 final class Arrivals {
-  private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** How far a wait has come. Patience starts anew whenever {@code place} changes. */
+  private record Look(boolean isThere, Object place) {}
 
   private final KafkaSettings kafka;
   private final Lake lake;
   private final Duration patience;
+  private final OutageWait outages;
   private final Map<TopicPartition, Long> awaited = new HashMap<>();
+  private final Map<String, Long> arrivedIn = new LinkedHashMap<>();
 
   Arrivals(KafkaSettings kafka, Lake lake, Duration patience) {
+    this(kafka, lake, patience, warning -> {});
+  }
+
+  Arrivals(KafkaSettings kafka, Lake lake, Duration patience, Consumer<String> warnings) {
     this.kafka = kafka;
     this.lake = lake;
     this.patience = patience;
+    this.outages = new OutageWait(warnings);
   }
 
   void expect(Map<TopicPartition, Long> lastOffsets) {
     lastOffsets.forEach((partition, offset) -> awaited.merge(partition, offset, Math::max));
   }
 
+  /** Waits for the tables that the archive job fills. */
   void await() {
     for (EventTable table : EventTable.values()) {
-      await(table, Topics.of(kafka, table));
+      awaitOffsets(table.tableName(), () -> lake.table(table), table, "archive");
     }
   }
 
-  private void await(EventTable table, List<String> topics) {
-    Progress last = null;
+  /** Waits for those, then for {@code executions}, then for the ledger to have their commits. */
+  void awaitDerived() {
+    await();
+    awaitOffsets(Executions.TABLE, () -> Executions.table(lake), EventTable.ORDERS, "derive");
+    Ledger ledger = new Ledger(lake);
+    arrivedIn.forEach(
+        (name, snapshot) ->
+            await(
+                Ledger.TABLE,
+                "derive",
+                () -> {
+                  Set<Long> uncopied =
+                      ledger.uncopied(lake.catalog().loadTable(Lake.identifier(name)));
+                  // One commit copies all that is due, so there is no progress short of the end.
+                  return new Look(!uncopied.contains(snapshot), name);
+                }));
+  }
+
+  private void awaitOffsets(String name, Supplier<Table> load, EventTable source, String job) {
+    List<String> topics = Topics.of(kafka, source);
+    Map<TopicPartition, Long> offsets = new HashMap<>(awaited);
+    offsets.keySet().removeIf(partition -> !topics.contains(partition.topic()));
+    if (offsets.isEmpty()) {
+      return;
+    }
+
+    await(
+        name,
+        job,
+        () -> {
+          Table table = load.get();
+          Snapshot current = table.currentSnapshot();
+          if (current != null) {
+            arrivedIn.put(name, current.snapshotId());
+          }
+
+          Progress progress = Progress.of(table);
+          return new Look(covers(progress, offsets), progress);
+        });
+  }
+
+  private static boolean covers(Progress progress, Map<TopicPartition, Long> lastOffsets) {
+    return lastOffsets.entrySet().stream()
+        .allMatch(
+            last ->
+                progress.next(last.getKey().topic(), last.getKey().partition()) > last.getValue());
+  }
+
+  private void await(String table, String job, Supplier<Look> looks) {
+    Object last = null;
     long deadline = System.nanoTime() + patience.toNanos();
-    while (awaitsAny(topics)) {
-      String obstacle = "the archive job has not added to it";
+    while (true) {
+      String obstacle = "the " + job + " job has not added to it";
+      int outagesBefore = outages.count();
       try {
-        Progress progress = Progress.of(lake.table(table));
-        awaited
-            .entrySet()
-            .removeIf(
-                next ->
-                    progress.next(next.getKey().topic(), next.getKey().partition())
-                        > next.getValue());
-        if (!progress.equals(last)) {
-          last = progress;
+        Look look = outages.outlast(looks);
+        if (look.isThere()) {
+          return;
+        }
+
+        // The jobs could do nothing during an outage either.
+        if (!look.place().equals(last) || outages.count() > outagesBefore) {
+          last = look.place();
           deadline = System.nanoTime() + patience.toNanos();
         }
       } catch (RESTException e) {
-        obstacle = "the catalog has not answered";
+        obstacle = "the catalog has answered \"" + e.getMessage() + "\"";
       }
 
-      if (awaitsAny(topics)) {
-        pause(table, deadline, obstacle);
+      if (System.nanoTime() - deadline > 0) {
+        throw new TapelakeException(
+            ("Cannot see the new rows in table %s: %s for %d s. Nothing is lost, and they will"
+                    + " follow; run 'tapelake status' to see what has stopped.")
+                .formatted(table, obstacle, patience.toSeconds()));
       }
-    }
-  }
 
-  private boolean awaitsAny(List<String> topics) {
-    return awaited.keySet().stream().anyMatch(partition -> topics.contains(partition.topic()));
-  }
-
-  private void pause(EventTable table, long deadline, String obstacle) {
-    if (System.nanoTime() - deadline > 0) {
-      throw new TapelakeException(
-          "Cannot see the new rows in table "
-              + table.tableName()
-              + ": "
-              + obstacle
-              + " for "
-              + patience.toSeconds()
-              + " s. They wait in Kafka; run 'tapelake status' to see what has stopped.");
-    }
-
-    try {
-      Thread.sleep(POLL.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new TapelakeException("Cannot wait for table " + table.tableName() + ": interrupted.");
+      OutageWait.pause(POLL, "table " + table);
     }
   }
 }

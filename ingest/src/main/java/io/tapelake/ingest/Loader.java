@@ -1,34 +1,42 @@
 package io.tapelake.ingest;
 
 import io.tapelake.catalog.CatalogSettings;
+import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.Publisher;
 import io.tapelake.events.kafka.Topics;
+import io.tapelake.events.live.Selection;
 import io.tapelake.reference.Enricher;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 
-/** Loads files one after another. Loading what is already there adds nothing. Not thread-safe. */
+/**
+ * Loads files one after another. Loading what is already there adds nothing. Once it is connected,
+ * it waits out any outage of the catalog. Not thread-safe.
+ */
 public final class Loader implements AutoCloseable {
   private final KafkaSettings kafka;
   private final Lake lake;
   private final Arrivals arrivals;
+  private final OutageWait outages = new OutageWait(this::warn);
+  private LoadListener lastListener = new LoadListener() {};
 
   /**
    * Connects to Kafka and the catalog.
    *
-   * @param patience how long the archive job may go without a commit before a wait for it fails
+   * @param patience how long a job may go without a commit before a wait for it fails
    */
   public Loader(KafkaSettings kafka, CatalogSettings catalog, Duration patience) {
     this.kafka = kafka;
     this.lake = Lake.open(catalog);
-    this.arrivals = new Arrivals(kafka, lake, patience);
+    this.arrivals = new Arrivals(kafka, lake, patience, this::warn);
     try {
       requireSameTopics();
     } catch (RuntimeException e) {
@@ -39,26 +47,36 @@ public final class Loader implements AutoCloseable {
 
   /** Returns once Kafka has all that is new in the file. */
   public Outcome publish(FeedFile file, LoadListener listener) {
+    this.lastListener = listener;
+    Enricher enricher = outages.outlast(() -> Enricher.following(lake));
     try (Publisher publisher = Publisher.open(kafka)) {
-      Outcome outcome =
-          file.read(
-              publisher,
-              (selection, rows) -> StoredEvents.replay(kafka, lake, selection, rows),
-              Enricher.following(lake),
-              listener);
+      Outcome outcome = file.read(publisher, this::replay, enricher, listener);
       arrivals.expect(publisher.lastOffsets());
       return outcome;
     }
   }
 
-  /** Returns once every row of the published files can be queried. */
+  /** Returns once every row of the published files can be queried, in derived tables too. */
   public void awaitStored() {
-    arrivals.await();
+    arrivals.awaitDerived();
   }
 
   @Override
   public void close() {
     lake.close();
+  }
+
+  // The catalog is asked only before the first row, so a second try repeats none.
+  private void replay(Selection selection, Consumer<Event> rows) {
+    outages.outlast(
+        () -> {
+          StoredEvents.replay(kafka, lake, selection, rows);
+          return true;
+        });
+  }
+
+  private void warn(String warning) {
+    lastListener.warn(warning);
   }
 
   /** Other topics would not know what is loaded, and the tables' offsets would mean nothing. */
