@@ -9,9 +9,18 @@
   </parent>
 
   <artifactId>tapelake-simulator</artifactId>
-  <description>A made-up market that writes real ITCH and FIX bytes</description>
+  <description>A made-up market that writes real ITCH, OUCH and FIX bytes</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-events</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-fix-decoder</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
       <artifactId>tapelake-itch-ouch-decoder</artifactId>

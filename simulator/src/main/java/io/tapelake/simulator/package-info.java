@@ -1,4 +1,4 @@
-/** A made-up market that writes real ITCH and FIX bytes. */
+/** A made-up market that writes real ITCH, OUCH and FIX bytes. */
 @NullMarked
 package io.tapelake.simulator;
 
