@@ -28,6 +28,9 @@ final class FileNames {
           .map(date -> Pattern.compile("(?<!\\d)" + date + "(?!\\d)"))
           .toList();
 
+  private static final Pattern NAMED_VENUE =
+      Pattern.compile("(?<![A-Za-z])venue-([A-Z0-9]{4})(?![A-Za-z0-9])");
+
   // BX and PSX are also tickers, so the letters alone prove nothing.
   private static final Pattern VENUE =
       Pattern.compile("(?i)(?<![a-z])(bx|psx)_itch|-v50-(bx|psx)(?![a-z])");
@@ -65,6 +68,11 @@ final class FileNames {
   static String venue(DecodeOptions options) {
     if (options.venue() != null) {
       return options.venue();
+    }
+
+    Matcher named = NAMED_VENUE.matcher(options.fileName());
+    if (named.find()) {
+      return named.group(1);
     }
 
     Matcher matcher = VENUE.matcher(options.fileName());

@@ -277,10 +277,13 @@ class ItchFileTest {
 
   @ParameterizedTest
   @CsvSource({
-    "12302019.NASDAQ_ITCH50.gz, 2019-12-30 XNAS", "20191230.BX_ITCH_50, 2019-12-30 XBOS",
-        "20191230.PSX_ITCH_50.gz, 2019-12-30 XPSX",
-    "S071321-v50.txt, 2021-07-13 XNAS", "S071321-v50-bx.txt, 2021-07-13 XBOS",
-        "bx-2020-02-29.itch, 2020-02-29 XNAS"
+    "12302019.NASDAQ_ITCH50.gz, 2019-12-30 XNAS",
+    "20191230.BX_ITCH_50, 2019-12-30 XBOS",
+    "2026-03-02.venue-DEMO.itch, 2026-03-02 DEMO",
+    "20191230.PSX_ITCH_50.gz, 2019-12-30 XPSX",
+    "S071321-v50.txt, 2021-07-13 XNAS",
+    "S071321-v50-bx.txt, 2021-07-13 XBOS",
+    "bx-2020-02-29.itch, 2020-02-29 XNAS"
   })
   void theNameGivesDateAndVenue(String name, String expected) {
     assertThat(
