@@ -1,5 +1,7 @@
 package io.tapelake.withdrawal;
 
+import io.tapelake.events.Channel;
+import io.tapelake.events.EventTable;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,5 +26,18 @@ public record Part(
   public Part {
     publishNs = List.copyOf(publishNs);
     tradingDates = List.copyOf(tradingDates);
+  }
+
+  static Part uncounted(Channel channel, @Nullable String input, List<Long> publishNs) {
+    return new Part(channel.name(), channel.day(), input, publishNs, 0, 0, 0, List.of());
+  }
+
+  long rows(EventTable table) {
+    return switch (table) {
+      case ORDERS -> orders;
+      case MARKET_DATA -> marketData;
+      case DEAD_LETTERS -> deadLetters;
+      case RECEIPTS -> 0;
+    };
   }
 }

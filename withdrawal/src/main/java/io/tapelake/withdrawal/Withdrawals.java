@@ -1,5 +1,6 @@
 package io.tapelake.withdrawal;
 
+import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.tables.Lake;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,13 @@ public final class Withdrawals {
   public static Withdrawals read(Lake lake) {
     WithdrawalsTable table = WithdrawalsTable.find(lake);
     return new Withdrawals(table == null ? List.of() : table.read());
+  }
+
+  /** The same through a connection of its own. */
+  public static Withdrawals read(CatalogSettings catalog) {
+    try (Lake lake = Lake.open(catalog)) {
+      return read(lake);
+    }
   }
 
   /** Oldest first. */

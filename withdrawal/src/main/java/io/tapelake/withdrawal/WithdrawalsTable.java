@@ -29,6 +29,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
@@ -148,9 +149,23 @@ final class WithdrawalsTable {
     append(rows);
   }
 
-  /** Fails as {@link #start} does. Whoever finishes a withdrawal need not have started it. */
-  void finish(Withdrawal withdrawal, Instant at, String by, String reason) {
-    append(List.of(row(withdrawal, FINISHED, at, by, reason)));
+  /** Whoever finishes a withdrawal need not have started it. */
+  static Withdrawal finish(Lake lake, Withdrawal withdrawal, Instant at, String by, String reason) {
+    while (true) {
+      WithdrawalsTable now = findOrCreate(lake);
+      for (Withdrawal recorded : now.read()) {
+        if (recorded.id() == withdrawal.id() && recorded.isFinished()) {
+          return recorded;
+        }
+      }
+
+      try {
+        now.append(List.of(now.row(withdrawal, FINISHED, at, by, reason)));
+        return withdrawal.finished(at);
+      } catch (ValidationException e) {
+        // Someone else's step came first.
+      }
+    }
   }
 
   private Record row(Withdrawal withdrawal, String step, Instant at, String by, String reason) {
