@@ -22,15 +22,34 @@
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
-      <artifactId>tapelake-executions</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-ingest</artifactId>
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
       <artifactId>tapelake-withdrawal</artifactId>
     </dependency>
+
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests run much code once, so the optimizing compiler only costs them time. -->
+          <argLine>-Xmx1g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
