@@ -54,7 +54,7 @@ final class Activity {
   }
 
   /** Reads the newest receipts first, for as long as there is time. */
-  Activity fromKafka(KafkaSettings kafka, TopicEnds ends) {
+  Activity fromKafka(KafkaSettings kafka, TopicEnds ends, Duration time) {
     Map.Entry<TopicPartition, TopicEnds.Span> topic = ends.spans().entrySet().iterator().next();
     TopicPartition partition = topic.getKey();
     TopicEnds.Span span = topic.getValue();
@@ -65,7 +65,7 @@ final class Activity {
 
     try (RangeReader reader = RangeReader.committed(kafka, limits.patience())) {
       long first = reader.offsetAt(partition, wanted, span.stable());
-      Deadline budget = Deadline.in(limits.budget());
+      Deadline budget = Deadline.in(time);
       Waiting read = new Waiting();
       for (long to = span.stable(); to > first && !isCut; to -= CHUNK_OFFSETS) {
         long from = Math.max(first, to - CHUNK_OFFSETS);
@@ -84,7 +84,7 @@ final class Activity {
     return this;
   }
 
-  Activity fromTable(Table receipts, Deadline budget) {
+  Activity fromTable(Table receipts, Duration budget) {
     Expression filter = Scans.publishedSince(Collections.min(List.of(channelsSince, wanted)));
     this.isCut =
         !Scans.read(receipts, Receipt.COLUMNS, filter, budget, row -> add(Receipt.of(row)));

@@ -51,7 +51,12 @@ final class Backlog {
 
   /** The progress must have been read before this call, so that it cannot be ahead of the ends. */
   static Backlog read(
-      KafkaSettings kafka, EventTable source, Progress progress, Limits limits, Clock clock)
+      KafkaSettings kafka,
+      EventTable source,
+      Progress progress,
+      Limits limits,
+      Duration time,
+      Clock clock)
       throws ExecutionException, InterruptedException {
     List<String> topics = Topics.of(kafka, source);
     progress.requireOnly(topics);
@@ -69,7 +74,7 @@ final class Backlog {
 
     Map<TopicPartition, Long> reached;
     try (RangeReader reader = RangeReader.committed(kafka, limits.patience())) {
-      Deadline budget = Deadline.in(limits.budget());
+      Deadline budget = Deadline.in(time);
       reached = reader.read(committed, record -> backlog.count(record, budget));
     }
 

@@ -54,8 +54,7 @@ final class Gaps {
     this.limits = limits;
   }
 
-  static Gaps read(Table table, Instant since, Limits limits, Duration time) {
-    Deadline budget = Deadline.in(time);
+  static Gaps read(Table table, Instant since, Limits limits, Duration budget) {
     Gaps found = new Gaps(limits);
     List<Receipt> gaps = new ArrayList<>();
     Expression isGap =

@@ -3,6 +3,7 @@ package io.tapelake.health;
 import io.tapelake.events.Column;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -29,18 +30,16 @@ final class Scans {
    * @param columns must include those of the filter
    */
   static boolean read(
-      Table table,
-      List<Column> columns,
-      Expression filter,
-      Deadline budget,
-      Consumer<Record> rows) {
+      Table table, List<Column> columns, Expression filter, Duration time, Consumer<Record> rows) {
     List<String> names = columns.stream().map(Column::columnName).toList();
-    int read = 0;
+    Deadline budget = null;
     try (CloseableIterable<Record> records =
         IcebergGenerics.read(table).select(names).where(filter).build()) {
       for (Record record : records) {
-        // A cold start may use up the time, and must not hide a handful of rows.
-        if (++read > 200 && budget.hasPassed()) {
+        // From the first row, since loading the readers' classes may take all of the time.
+        if (budget == null) {
+          budget = Deadline.in(time);
+        } else if (budget.hasPassed()) {
           return false;
         }
         rows.accept(record);

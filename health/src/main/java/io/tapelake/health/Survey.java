@@ -186,21 +186,27 @@ public final class Survey {
 
       receiptEnds.need();
       return Optional.of(
-          Backlog.read(impatientKafka(), source, Progress.of(state.table()), limits, clock));
+          Backlog.read(
+              impatientKafka(),
+              source,
+              Progress.of(state.table()),
+              limits,
+              limits.budget(),
+              clock));
     }
 
     private Activity readActivity() throws InterruptedException {
       Activity activity = new Activity(limits, now, since);
       if (!receiptEnds.succeeds()) {
-        return activity.fromTable(table(EventTable.RECEIPTS), Deadline.in(budget));
+        return activity.fromTable(table(EventTable.RECEIPTS), budget);
       }
       if (!isAll || !lake.succeeds()) {
-        return activity.fromKafka(impatientKafka(), receiptEnds.need());
+        return activity.fromKafka(impatientKafka(), receiptEnds.need(), budget);
       }
 
       Table receipts = table(EventTable.RECEIPTS);
       return activity
-          .fromTable(receipts, Deadline.in(budget))
+          .fromTable(receipts, budget)
           .andTail(impatientKafka(), receiptEnds.need(), Progress.of(receipts));
     }
 

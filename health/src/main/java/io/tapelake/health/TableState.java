@@ -108,6 +108,17 @@ record TableState(
                   why));
     }
 
+    if (!name.equals(EXECUTIONS)) {
+      judgeRetention(backlog, lag, limits, row, report);
+    } else if (!backlog.losses.isEmpty()) {
+      // It reads orders and not Kafka, so it can still catch up.
+      report.fail(
+          row, Check.LAG, "Table " + name + " is further behind than Kafka's records reach.");
+    }
+  }
+
+  private void judgeRetention(
+      Backlog backlog, Duration lag, Limits limits, Row row, Report report) {
     Duration retention = backlog.retention;
     if (!backlog.losses.isEmpty()) {
       row.set(Figure.RETENTION_LEFT_SECONDS, Duration.ZERO);

@@ -39,7 +39,7 @@ final class Unmapped {
               orders,
               columns,
               Scans.publishedSince(since),
-              Deadline.in(time),
+              time,
               row -> unmapped.add(fill(order, row)));
     }
     return unmapped;

@@ -59,24 +59,26 @@ final class Pipeline implements AutoCloseable {
     return server.settings("test");
   }
 
+  Limits limits() {
+    return new Limits(
+        Duration.ofMinutes(1),
+        Duration.ofSeconds(2),
+        0.5,
+        0.01,
+        Duration.ofMinutes(15),
+        0,
+        maxUnmapped,
+        Duration.ofDays(1),
+        timeout,
+        feeds);
+  }
+
   Survey survey(KafkaSettings through, CatalogSettings catalog, Duration later) {
-    Limits limits =
-        new Limits(
-            Duration.ofMinutes(1),
-            Duration.ofSeconds(2),
-            0.5,
-            0.01,
-            Duration.ofMinutes(15),
-            0,
-            maxUnmapped,
-            Duration.ofDays(1),
-            timeout,
-            feeds);
     return new Survey(
         () -> servers,
         () -> through,
         () -> catalog,
-        limits,
+        limits(),
         Clock.offset(Clock.systemUTC(), later));
   }
 

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapelake.catalog.CatalogSettings;
+import io.tapelake.events.BatchBuilder;
 import io.tapelake.events.Channel;
+import io.tapelake.events.Column;
+import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.Topics;
@@ -12,6 +15,7 @@ import io.tapelake.reference.CsvOptions;
 import io.tapelake.reference.ReferenceFile;
 import io.tapelake.reference.ReferenceKind;
 import io.tapelake.reference.ReferenceLoader;
+import io.tapelake.tables.Progress;
 import io.tapelake.testing.SharedData;
 import io.tapelake.testing.TestBroker;
 import java.io.IOException;
@@ -24,6 +28,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -129,10 +134,7 @@ class SurveyTest {
   @Test
   void anOpenTransactionIsLagUntilItIsAbortedAndDeletedRecordsAreALoss() throws Exception {
     String topic = Topics.of(pipeline.kafka, EventTable.ORDERS).get(0);
-    Map<String, Object> config = new HashMap<>(pipeline.kafka.client());
-    config.put("transactional.id", topic);
-    try (Producer<byte[], byte[]> producer =
-        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+    try (Producer<byte[], byte[]> producer = producer(Map.of("transactional.id", topic))) {
       producer.initTransactions();
       producer.beginTransaction();
       producer.send(new ProducerRecord<>(topic, 0, null, new byte[] {1})).get();
@@ -155,6 +157,39 @@ class SurveyTest {
                 + topic
                 + "-0, which Kafka no longer has.");
     assertThat(value(report, Kind.TABLE, "orders", Figure.COMPLETE_THROUGH)).isNull();
+  }
+
+  @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // The counts would show a failed send.
+  void aReadingWithNoTimeLeftClaimsNoMoreThanItHasSeen() throws Exception {
+    TopicPartition topic =
+        new TopicPartition(Topics.of(pipeline.kafka, EventTable.RECEIPTS).get(0), 0);
+    BatchBuilder rows = new BatchBuilder(EventTable.RECEIPTS);
+    rows.add(new Event(EventTable.RECEIPTS).set(Column.MESSAGES, 1));
+    byte[] receipt = rows.take().setChannel("busy").build().toByteArray();
+    Instant first = Instant.now().truncatedTo(ChronoUnit.SECONDS).minusSeconds(12_000);
+    try (Producer<byte[], byte[]> producer = producer(Map.of())) {
+      for (int i = 0; i < 12_000; i++) {
+        long time = first.plusSeconds(i).toEpochMilli();
+        producer.send(new ProducerRecord<>(topic.topic(), 0, time, null, receipt));
+      }
+    }
+
+    Clock clock = Clock.systemUTC();
+    Progress none = Progress.of(pipeline.lake.table(EventTable.RECEIPTS));
+    Backlog backlog =
+        Backlog.read(
+            pipeline.kafka, EventTable.RECEIPTS, none, pipeline.limits(), Duration.ZERO, clock);
+    assertThat(backlog.isCut).isTrue();
+    assertThat(backlog.total.records).isEqualTo(12_000);
+    assertThat(backlog.completeThrough()).isEqualTo(first);
+
+    TopicEnds ends = TopicEnds.read(pipeline.kafka, List.of(topic.topic()), clock);
+    Activity activity =
+        new Activity(pipeline.limits(), clock.instant(), first)
+            .fromKafka(pipeline.kafka, ends, Duration.ZERO);
+    assertThat(activity.reach).isEqualTo(first.plusSeconds(2_000));
+    assertThat(activity.channels.get("busy").messages).isEqualTo(10_000);
   }
 
   @Test
@@ -318,6 +353,12 @@ class SurveyTest {
                 .filter(check -> check != Check.SERVICE)
                 .map(Check::id)
                 .toList());
+  }
+
+  private Producer<byte[], byte[]> producer(Map<String, Object> more) {
+    Map<String, Object> config = new HashMap<>(pipeline.kafka.client());
+    config.putAll(more);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
   private Report at(String time) {
