@@ -4,8 +4,8 @@ rule_files:
 
 scrape_configs:
   - job_name: tapelake
-    scrape_interval: 30s
+    scrape_interval: 1m
     # Longer than status.timeout, so that a hung server is reported and the scrape does not fail.
-    scrape_timeout: 25s
+    scrape_timeout: 45s
     static_configs:
       - targets: ["127.0.0.1:9464"]

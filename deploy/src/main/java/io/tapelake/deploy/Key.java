@@ -28,7 +28,7 @@ enum Key {
   MAX_UNMAPPED(
       "status.max-unmapped", "off", "How many accounts, or symbols, the reference data may lack."),
   RECENT("status.recent", "24h", "How far back `status` looks at channels, gaps and orders."),
-  STATUS_TIMEOUT("status.timeout", "20s", "The longest that `status` waits for the servers."),
+  STATUS_TIMEOUT("status.timeout", "30s", "The longest that `status` waits for the servers."),
   TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
   FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
   KAFKA_PORT("kafka.port", "", ""),

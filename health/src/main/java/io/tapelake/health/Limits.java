@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxRetentionUsed the share of Kafka's retention, from 0 to 1, that a waiting row may use
  * @param maxErrorRate the share of a feed's messages in the error window that may be unreadable
  * @param maxMissing how many messages a feed's open gaps on one channel may lack
- * @param maxUnmapped how many accounts, and how many symbols, the reference data may lack
+ * @param maxUnmapped how many accounts, and how many symbols, the reference data may lack; {@link
+ *     Long#MAX_VALUE} for any number
  * @param recent how far back channels, gaps and orders are looked at
  * @param timeout how long to wait for all the answers
  */
@@ -28,12 +29,12 @@ public record Limits(
     List<WatchedFeed> feeds) {
   /** How long a server may take over one request. */
   Duration patience() {
-    return timeout.dividedBy(4);
+    return timeout.dividedBy(6);
   }
 
   /** How long one reading of a topic or table may go on before it makes do with what it has. */
   Duration budget() {
-    return timeout.dividedBy(8);
+    return timeout.dividedBy(12);
   }
 
   /** The feed that a receipt's input belongs to, or null for a file that someone loaded. */

@@ -156,10 +156,20 @@ public final class Survey {
 
         Optional.ofNullable(gaps.await(lists, report))
             .ifPresent(found -> found.report(recent, most, report));
-        Optional.ofNullable(unmapped.await(deadline, report))
-            .ifPresent(found -> found.report(limits, report));
+        reportUnmapped(unmapped);
       }
       return report;
+    }
+
+    private void reportUnmapped(Step<Unmapped> step) {
+      // Where no count could be a problem, neither is the lack of one.
+      Report aside = new Report();
+      Unmapped unmapped =
+          step.await(deadline, limits.maxUnmapped() == Long.MAX_VALUE ? aside : report);
+      aside.problems().forEach(problem -> report.note(problem.sentence()));
+      if (unmapped != null) {
+        unmapped.report(limits, report);
+      }
     }
 
     private TopicEnds readReceiptEnds() throws ExecutionException, InterruptedException {
