@@ -23,6 +23,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,8 @@ final class CatalogProxy implements AutoCloseable {
   private record Commit(
       String table,
       HttpRequest request,
-      CountDownLatch restarted,
+      AtomicBoolean restarted,
+      CountDownLatch restartedOrOvertaken,
       CountDownLatch overtaken,
       CountDownLatch released) {}
 
@@ -108,14 +110,15 @@ final class CatalogProxy implements AutoCloseable {
    *     table comes sooner: it then lands just ahead of that one
    */
   String delayCommit(String table, int status, long millis) throws InterruptedException {
-    while (true) {
-      Commit commit = trap(toHold, table, status);
+    for (String target = table; ; target = BUSIEST_TABLE) {
+      Commit commit = trap(toHold, target, status);
       try {
-        if (commit.restarted().await(HOLD_MILLIS, MILLISECONDS)) {
-          boolean isOvertaken = commit.overtaken().await(millis, MILLISECONDS);
-          if (send(commit.request()).statusCode() == 200) {
-            return commit.table() + (isOvertaken ? ", just ahead of the next commit" : "");
-          }
+        // A writer may also try again without starting afresh. That is delivered, and not counted.
+        commit.restartedOrOvertaken().await(HOLD_MILLIS, MILLISECONDS);
+        boolean hasRestarted = commit.restarted().get();
+        boolean isOvertaken = hasRestarted && commit.overtaken().await(millis, MILLISECONDS);
+        if (send(commit.request()).statusCode() == 200 && hasRestarted) {
+          return commit.table() + (isOvertaken ? ", just ahead of the next commit" : "");
         }
       } catch (IOException e) {
         // The catalog is dead just now.
@@ -158,13 +161,14 @@ final class CatalogProxy implements AutoCloseable {
       String path = request.uri().getPath();
       if (new String(body, UTF_8).contains("\"add-snapshot\"")) {
         String table = path.substring(path.lastIndexOf('/') + 1);
-        commit(exchange, new Commit(table, request, latch(), latch(), latch()));
+        commit(exchange, new Commit(table, request, new AtomicBoolean(), latch(), latch(), latch()));
         return;
       }
 
       Commit waiting = held;
       if (waiting != null && path.endsWith("/config")) {
-        waiting.restarted().countDown();
+        waiting.restarted().set(true);
+        waiting.restartedOrOvertaken().countDown();
       }
 
       answer(exchange, send(request));
@@ -178,6 +182,7 @@ final class CatalogProxy implements AutoCloseable {
     Commit waiting = held;
     if (waiting != null && waiting.table().equals(commit.table())) {
       waiting.overtaken().countDown();
+      waiting.restartedOrOvertaken().countDown();
       waiting.released().await();
     }
 

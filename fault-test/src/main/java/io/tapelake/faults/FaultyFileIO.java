@@ -8,16 +8,17 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /**
  * The local store, whose writes fail while a {@link StoreSwitch} says so. It is public for Iceberg
  * to load it by name.
  */
-public final class FaultyFileIO implements FileIO {
+public final class FaultyFileIO implements SupportsPrefixOperations {
   static final String SWITCH = "fault-test.switch";
 
   private static final long serialVersionUID = 1;
@@ -50,6 +51,16 @@ public final class FaultyFileIO implements FileIO {
   @Override
   public void deleteFile(String location) {
     local.deleteFile(location);
+  }
+
+  @Override
+  public Iterable<FileInfo> listPrefix(String prefix) {
+    return local.listPrefix(prefix);
+  }
+
+  @Override
+  public void deletePrefix(String prefix) {
+    local.deletePrefix(prefix);
   }
 
   private final class Output implements OutputFile {

@@ -69,6 +69,7 @@ final class Stack implements Closeable {
     Map<String, String> settings = settings();
     client.forEach((key, value) -> settings.put("catalog.client." + key, value));
     write(proxied, settings);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> servers().forEach(Server::close)));
   }
 
   List<Server> servers() {

@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 final class Trial implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   // From here on, quicker restarts repay the time that saving the servers' classes takes.
-  private static final int MANY_FAULTS = 16;
+  private static final int MANY_FAULTS = 40;
   // Several commit intervals, in which a row that is going to be doubled would be.
   private static final long QUIET_MILLIS = 3000;
 
