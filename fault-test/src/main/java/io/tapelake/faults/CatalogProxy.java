@@ -38,7 +38,7 @@ final class CatalogProxy implements AutoCloseable {
 
   private static final String BUSIEST_TABLE = "orders";
   private static final Duration PICKY = Duration.ofSeconds(3);
-  private static final long HOLD_MILLIS = 15_000;
+  private static final long HOLD_MILLIS = 45_000;
   private static final Set<String> HOP_HEADERS =
       Set.of("connection", "content-length", "expect", "host", "transfer-encoding", "upgrade");
 
@@ -50,8 +50,7 @@ final class CatalogProxy implements AutoCloseable {
   private record Commit(
       String table,
       HttpRequest request,
-      AtomicBoolean restarted,
-      CountDownLatch restartedOrOvertaken,
+      AtomicBoolean hasSignedIn,
       CountDownLatch overtaken,
       CountDownLatch released) {}
 
@@ -71,6 +70,7 @@ final class CatalogProxy implements AutoCloseable {
   private final AtomicReference<@Nullable Trap> toLose = new AtomicReference<>();
   private final AtomicReference<@Nullable Trap> toHold = new AtomicReference<>();
   private volatile @Nullable Commit held;
+  private volatile List<String> siblings = List.of();
 
   @SuppressWarnings("AddressSelection") // It is a literal.
   CatalogProxy(URI catalog) throws IOException {
@@ -103,22 +103,21 @@ final class CatalogProxy implements AutoCloseable {
   }
 
   /**
-   * Answers a commit with this status, and sends it on only after the writer has signed in afresh.
-   * It tries again until the catalog accepts such a commit, and returns that one's table.
+   * Answers a commit with this status, and sends it on just ahead of a later one. It tries again
+   * until the catalog accepts it after the writer has signed in afresh, and returns its table.
    *
-   * @param millis how long after the sign-in to send it, unless the writer's next commit to the
-   *     table comes sooner: it then lands just ahead of that one
+   * @param siblings tables of the same writer, whose next commit will do as the later one. The
+   *     writer then meets the late commit when it looks at the table, and not in a conflict
    */
-  String delayCommit(String table, int status, long millis) throws InterruptedException {
+  String delayCommit(String table, int status, List<String> siblings) throws InterruptedException {
+    this.siblings = siblings;
     for (String target = table; ; target = BUSIEST_TABLE) {
       Commit commit = trap(toHold, target, status);
       try {
-        // A writer may also try again without starting afresh. That is delivered, and not counted.
-        commit.restartedOrOvertaken().await(HOLD_MILLIS, MILLISECONDS);
-        boolean hasRestarted = commit.restarted().get();
-        boolean isOvertaken = hasRestarted && commit.overtaken().await(millis, MILLISECONDS);
-        if (send(commit.request()).statusCode() == 200 && hasRestarted) {
-          return commit.table() + (isOvertaken ? ", just ahead of the next commit" : "");
+        boolean isLate =
+            commit.overtaken().await(HOLD_MILLIS, MILLISECONDS) && commit.hasSignedIn().get();
+        if (send(commit.request()).statusCode() == 200 && isLate) {
+          return commit.table();
         }
       } catch (IOException e) {
         // The catalog is dead just now.
@@ -161,14 +160,13 @@ final class CatalogProxy implements AutoCloseable {
       String path = request.uri().getPath();
       if (new String(body, UTF_8).contains("\"add-snapshot\"")) {
         String table = path.substring(path.lastIndexOf('/') + 1);
-        commit(exchange, new Commit(table, request, new AtomicBoolean(), latch(), latch(), latch()));
+        commit(exchange, new Commit(table, request, new AtomicBoolean(), latch(), latch()));
         return;
       }
 
       Commit waiting = held;
       if (waiting != null && path.endsWith("/config")) {
-        waiting.restarted().set(true);
-        waiting.restartedOrOvertaken().countDown();
+        waiting.hasSignedIn().set(true);
       }
 
       answer(exchange, send(request));
@@ -180,9 +178,8 @@ final class CatalogProxy implements AutoCloseable {
   private void commit(HttpExchange exchange, Commit commit)
       throws IOException, InterruptedException {
     Commit waiting = held;
-    if (waiting != null && waiting.table().equals(commit.table())) {
+    if (waiting != null && isSameWriter(waiting.table(), commit.table())) {
       waiting.overtaken().countDown();
-      waiting.restartedOrOvertaken().countDown();
       waiting.released().await();
     }
 
@@ -205,6 +202,10 @@ final class CatalogProxy implements AutoCloseable {
     if (trap.status() != CUT) {
       exchange.sendResponseHeaders(trap.status(), -1);
     }
+  }
+
+  private boolean isSameWriter(String table, String other) {
+    return table.equals(other) || siblings.containsAll(List.of(table, other));
   }
 
   private HttpRequest request(HttpExchange exchange, byte[] body) {

@@ -6,11 +6,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 
 /** Applies faults to a stack that is at work. Faults of different kinds may be applied at once. */
 final class Saboteur {
-  private static final List<String> TABLES =
+  private static final List<String> ARCHIVED =
       List.of("market_data", "orders", "dead_letters", "receipts");
+  private static final List<String> TABLES =
+      Stream.concat(ARCHIVED.stream(), Stream.of("executions", "commits")).toList();
   // What a broken network, a failing catalog and a gateway in between would answer.
   private static final List<Integer> ANSWERS = List.of(CatalogProxy.CUT, 500, 502, 503, 504);
   // Data and delete files; manifests; manifest lists too.
@@ -37,8 +40,10 @@ final class Saboteur {
       }
       case LATE_COMMIT -> {
         int status = pick(ANSWERS, random);
-        long millis = random.nextInt(3) == 0 ? random.nextInt(1500) : 15_000;
-        yield answer(status) + stack.proxy.delayCommit(pick(TABLES, random), status, millis);
+        List<String> siblings = random.nextInt(3) == 0 ? ARCHIVED : List.of();
+        String table = stack.proxy.delayCommit(pick(TABLES, random), status, siblings);
+        yield answer(status) + table + ", landing ahead of the next commit to "
+            + (siblings.contains(table) ? "any of the job's tables" : "it");
       }
       case FAILING_STORE -> failStore(random.nextBoolean() ? Step.OPEN : Step.CLOSE, random);
       case FULL_STORE -> failStore(Step.WRITE, random);

@@ -30,7 +30,7 @@ final class Trial implements AutoCloseable {
 
   record Result(Map<Fault, Integer> hits, int rounds, List<Comparison> tables) {
     boolean isClean() {
-      return tables.stream().allMatch(table -> table.examples().isEmpty());
+      return tables.stream().allMatch(Comparison::isClean);
     }
   }
 
@@ -149,7 +149,14 @@ final class Trial implements AutoCloseable {
         isInTime(() -> truth.appendOnly().stream().allMatch(table -> isFull(checker, table)));
     log.accept(isComplete ? "Checking the tables." : "Rows are still missing. Checking which.");
     Thread.sleep(QUIET_MILLIS);
-    return checker.archived();
+    List<Comparison> tables = new ArrayList<>(checker.archived());
+    if (tables.stream().allMatch(Comparison::isClean)) {
+      log.accept("Waiting for executions and commits to follow.");
+      isInTime(() -> checker.derived().stream().allMatch(Comparison::isClean));
+    }
+
+    tables.addAll(checker.derived());
+    return tables;
   }
 
   private static boolean isFull(Checker checker, Expected table) {

@@ -3,6 +3,7 @@ package io.tapelake.faults.truth;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +50,11 @@ public final class Checker implements Closeable {
     all.add(compare(truth.deadLetters));
     all.add(receipts());
     return all;
+  }
+
+  /** Compares {@code executions} and {@code commits}, which follow the others a little later. */
+  public List<Comparison> derived() {
+    return List.of(compare(truth.executions), compare(snapshots()));
   }
 
   @Override
@@ -99,12 +105,27 @@ public final class Checker implements Closeable {
     return comparison.finish();
   }
 
-  private void scan(String table, Consumer<Function<String, @Nullable Object>> rows) {
-    try (CloseableIterable<Record> records = IcebergGenerics.read(load(table)).build()) {
-      records.forEach(record -> rows.accept(record::getField));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Nothing expires snapshots here, so the tables' own metadata says what the ledger must hold. */
+  private Expected snapshots() {
+    Expected commits = new Expected("commits", "table_name", "snapshot_id");
+    for (String table : List.of("market_data", "orders", "dead_letters", "receipts", "executions")) {
+      for (Snapshot snapshot : load(table).snapshots()) {
+        commits.put(
+            new Row()
+                .with("table_name", table)
+                .with("snapshot_id", snapshot.snapshotId())
+                .with("parent_snapshot_id", snapshot.parentId())
+                .with("committed_at", Instant.ofEpochMilli(snapshot.timestampMillis()))
+                .with("added_rows", snapshot.summary().getOrDefault("added-records", "0"))
+                .with("missed_commits", 0));
+      }
     }
+
+    return commits;
+  }
+
+  private void scan(String table, Consumer<Function<String, @Nullable Object>> rows) {
+    new TableScan(load(table)).forEach(record -> rows.accept(record::getField));
   }
 
   private Table load(String table) {

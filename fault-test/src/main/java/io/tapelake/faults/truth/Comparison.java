@@ -39,6 +39,10 @@ public final class Comparison {
     return counts.getOrDefault(difference, 0L);
   }
 
+  public boolean isClean() {
+    return counts.isEmpty();
+  }
+
   /** The first few differences of each kind. It is empty only if there are none. */
   public List<String> examples() {
     return List.copyOf(examples);
