@@ -42,7 +42,9 @@ final class Saboteur {
         int status = pick(ANSWERS, random);
         List<String> siblings = random.nextInt(3) == 0 ? ARCHIVED : List.of();
         String table = stack.proxy.delayCommit(pick(TABLES, random), status, siblings);
-        yield answer(status) + table + ", landing ahead of the next commit to "
+        yield answer(status)
+            + table
+            + ", landing ahead of the next commit to "
             + (siblings.contains(table) ? "any of the job's tables" : "it");
       }
       case FAILING_STORE -> failStore(random.nextBoolean() ? Step.OPEN : Step.CLOSE, random);

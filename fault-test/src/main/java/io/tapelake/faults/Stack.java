@@ -1,14 +1,11 @@
 package io.tapelake.faults;
 
+import io.tapelake.deploy.AllTables;
 import io.tapelake.deploy.Home;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.Topics;
-import io.tapelake.reference.ReferenceLoader;
-import io.tapelake.executions.Executions;
 import io.tapelake.tables.Lake;
-import io.tapelake.tables.Ledger;
-import io.tapelake.withdrawal.Withdrawals;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -107,11 +104,7 @@ final class Stack implements Closeable {
     }
 
     try (Lake lake = connected) {
-      lake.createTables();
-      ReferenceLoader.createTables(lake);
-      Ledger.createTables(lake);
-      Withdrawals.createTables(lake);
-      Executions.createTables(lake);
+      AllTables.create(lake);
     }
 
     Topics.create(settings.kafka(), Duration.ofDays(7));

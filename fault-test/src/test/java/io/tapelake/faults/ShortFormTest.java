@@ -23,7 +23,8 @@ class ShortFormTest {
       assertThat(out.toString()).containsPattern(fault.title() + " +1\n");
     }
 
-    for (String table : List.of("market_data", "orders", "dead_letters", "receipts", "executions", "commits")) {
+    for (String table :
+        List.of("market_data", "orders", "dead_letters", "receipts", "executions", "commits")) {
       assertThat(out.toString()).containsPattern(table + " +[1-9][0-9]*( +0){4}\n");
     }
 

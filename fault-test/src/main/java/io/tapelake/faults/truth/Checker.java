@@ -2,7 +2,6 @@ package io.tapelake.faults.truth;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,9 +14,6 @@ import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +104,8 @@ public final class Checker implements Closeable {
   /** Nothing expires snapshots here, so the tables' own metadata says what the ledger must hold. */
   private Expected snapshots() {
     Expected commits = new Expected("commits", "table_name", "snapshot_id");
-    for (String table : List.of("market_data", "orders", "dead_letters", "receipts", "executions")) {
+    for (String table :
+        List.of("market_data", "orders", "dead_letters", "receipts", "executions")) {
       for (Snapshot snapshot : load(table).snapshots()) {
         commits.put(
             new Row()
