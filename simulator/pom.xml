@@ -30,7 +30,17 @@
       <groupId>org.quickfixj</groupId>
       <artifactId>quickfixj-core</artifactId>
       <version>${quickfixj.version}</version>
-      <scope>test</scope>
+    </dependency>
+    <!-- The same as the FIX decoder's. -->
+    <dependency>
+      <groupId>org.apache.mina</groupId>
+      <artifactId>mina-core</artifactId>
+      <version>2.1.13</version>
+    </dependency>
+    <dependency>
+      <groupId>com.paritytrading.nassau</groupId>
+      <artifactId>nassau-core</artifactId>
+      <version>1.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.quickfixj</groupId>

@@ -28,7 +28,8 @@ final class Clock {
 
   Clock(LocalDate date) {
     this.date = date;
-    this.midnight = date.atStartOfDay(ZONE).toEpochSecond() * SECOND;
+    this.midnight =
+        date.atTime(LocalTime.NOON).atZone(ZONE).toEpochSecond() * SECOND - time("12:00");
   }
 
   static long time(String text) {
@@ -48,7 +49,7 @@ final class Clock {
     return now;
   }
 
-  /** Clocks change on Sundays, so a trading day has one offset. */
+  /** Clocks change at night, so all of a trading day has the offset of its noon. */
   long epochNanos(long nanos) {
     return midnight + nanos;
   }

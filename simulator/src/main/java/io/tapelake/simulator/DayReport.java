@@ -8,12 +8,14 @@ import java.util.Map;
  * What a simulated day held.
  *
  * @param itchMessages the messages of both venues, by their type's letter
+ * @param itchByVenue the messages of each of {@link Simulation#VENUES}
  * @param truth the episodes that happened as meant, by start time
  * @param dropped why each other episode is not in the truth: it found no room, or was called off
  */
 public record DayReport(
     LocalDate date,
     Map<String, Long> itchMessages,
+    List<Long> itchByVenue,
     long fixReports,
     long ouchMessages,
     List<Episode> truth,

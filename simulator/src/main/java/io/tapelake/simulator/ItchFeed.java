@@ -1,8 +1,8 @@
 package io.tapelake.simulator;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,15 +14,21 @@ final class ItchFeed {
   private final Clock clock;
   private final List<ItchWriter> writers;
   private final long[] counts = new long[128];
-  private long total;
+  private final long[] countsByVenue = new long[Simulation.VENUES.size()];
+  private final boolean live;
 
-  ItchFeed(Clock clock, List<OutputStream> venues) {
+  ItchFeed(Clock clock, Wires wires) {
+    this.live = wires.isLive();
     this.clock = clock;
-    this.writers = venues.stream().map(ItchWriter::new).toList();
+    this.writers = wires.itch().stream().map(ItchWriter::new).toList();
   }
 
   long total() {
-    return total;
+    return Arrays.stream(countsByVenue).sum();
+  }
+
+  List<Long> countsByVenue() {
+    return Arrays.stream(countsByVenue).boxed().toList();
   }
 
   Map<String, Long> counts() {
@@ -164,15 +170,18 @@ final class ItchFeed {
 
   private ItchWriter begin(int venue, char type, int locate) {
     counts[type]++;
-    total++;
+    countsByVenue[venue]++;
     ItchWriter writer = writers.get(venue);
     writer.advanceTo(clock.now());
     return writer.begin(type, locate);
   }
 
-  private static void end(ItchWriter writer) {
+  private void end(ItchWriter writer) {
     try {
       writer.end();
+      if (live) {
+        writer.flush();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

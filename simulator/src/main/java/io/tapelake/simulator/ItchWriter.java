@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 
 /** Writes ITCH messages field by field, each after its length. */
 final class ItchWriter {
-  private static final int ROOM_FOR_A_MESSAGE = 64;
+  static final int ROOM_FOR_A_MESSAGE = 64;
 
   private final OutputStream out;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16);

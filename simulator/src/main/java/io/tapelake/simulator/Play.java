@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Play {
   private static final int CROWD_ACTIONS = 120;
-  private static final int LAPSE_MILLIS = 30_000;
-  private static final int CLEARING_GAP_MILLIS = 250;
-  private static final double SAFE_LOAD = 0.4;
 
   final Market market;
   final Scenario scenario;
@@ -317,29 +314,6 @@ final class Play {
             .min()
             .orElse(0);
     this.end = sent.stream().mapToLong(order -> order.changedAt).max().orElse(0);
-    long time = clock.now() + LAPSE_MILLIS * Clock.MILLI;
-    for (Order order : sent) {
-      if (order.isLive() && order.reference != 0) {
-        time += CLEARING_GAP_MILLIS * Clock.MILLI;
-        clock.at(time, () -> market.engine().cancel(order, Ending.OWNER));
-      }
-    }
-
-    clock.at(time + 15 * Clock.SECOND, this::mendRatio);
-  }
-
-  /** An owner who is not meant to breach the order-to-trade ratio trades until it is safe. */
-  private void mendRatio() {
-    for (OrderBook each : instrument.books) {
-      Ratios.Tally tally = market.ratios().of(cast.get(0).name(), each);
-      if (!tally.settled && tally.load() > SAFE_LOAD && clock.now() < Clock.CLOSE) {
-        if (!instrument.halted) {
-          firmFlow.take(new Order(account(), each, side, 100, Order.MARKET));
-        }
-
-        clock.after(between(2000, 4000) * Clock.MILLI, this::mendRatio);
-        return;
-      }
-    }
+    new Aftermath(this, firmFlow).clear(sent);
   }
 }

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.SplittableRandom;
 
 /**
@@ -91,13 +93,19 @@ public final class Simulation {
   /** After a failure, this simulation cannot go on. */
   public DayReport writeNextDay(DayStreams streams) throws IOException {
     StreamWires wires = new StreamWires(streams, date);
-    DayReport report = runNextDay(wires);
+    DayReport report = run(date, wires);
     wires.finish();
     return report;
   }
 
-  DayReport runNextDay(Wires wires) throws IOException {
-    LocalDate today = date;
+  /** A live session's name, which differs between simulations so that their numbers do too. */
+  String session(LocalDate day) {
+    int hash = Objects.hash(seed, size.symbols(), size.events(), size.episodes());
+    return String.format(
+        Locale.ROOT, "%1$ty%1$tm%1$td%2$04X", day, new SplittableRandom(hash).nextInt(0x10000));
+  }
+
+  DayReport run(LocalDate today, Wires wires) throws IOException {
     this.date = weekdayFrom(today.plusDays(1));
     SplittableRandom random =
         new SplittableRandom(new SplittableRandom(seed).nextLong() + today.toEpochDay());

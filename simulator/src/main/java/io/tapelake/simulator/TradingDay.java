@@ -20,7 +20,7 @@ final class TradingDay {
   private final Universe universe;
   private final Size size;
   private final SplittableRandom random;
-  private final Wires wires;
+
   private final Clock clock;
   private final ItchFeed itch;
   private final OuchPort ouch;
@@ -33,9 +33,9 @@ final class TradingDay {
     this.universe = universe;
     this.size = size;
     this.random = random;
-    this.wires = wires;
+
     this.clock = new Clock(date);
-    this.itch = new ItchFeed(clock, wires.itch());
+    this.itch = new ItchFeed(clock, wires);
     this.ouch = new OuchPort(clock, wires);
     DropCopy dropCopy = new DropCopy(clock, wires);
     Ratios ratios = new Ratios();
@@ -68,6 +68,7 @@ final class TradingDay {
     return new DayReport(
         clock.date(),
         itch.counts(),
+        itch.countsByVenue(),
         market.dropCopy().reports(),
         ouch.messages(),
         planner.truth(),
@@ -171,9 +172,6 @@ final class TradingDay {
       }
 
       clock.runUntil(Math.min(time, end));
-      if (wires.isLive()) {
-        itch.flush();
-      }
 
       if (time >= end) {
         return;
