@@ -16,5 +16,9 @@
       <groupId>io.tapelake</groupId>
       <artifactId>tapelake-events</artifactId>
     </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+    </dependency>
   </dependencies>
 </project>
