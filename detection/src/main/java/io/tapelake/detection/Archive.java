@@ -220,7 +220,9 @@ final class Archive {
         items.add(each.apply(blank));
       }
     } else {
-      items.forEach(each::apply);
+      for (T item : items) {
+        T unused = each.apply(item);
+      }
     }
   }
 

@@ -1,0 +1,77 @@
+package io.tapelake.detection;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapelake.events.Column;
+import io.tapelake.events.Decimals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class OrderBookTest {
+  private record Resting(Side side, long cents, long quantity) {}
+
+  @Property(tries = 20, seed = "1")
+  void agreesWithAPlainMapOfOrders(@ForAll long seed) {
+    Random random = new Random(seed);
+    Script script = new Script();
+    OrderBook book = new OrderBook();
+    Map<Long, Resting> model = new HashMap<>();
+    for (int i = 0; i < 500; i++) {
+      long id = random.nextInt(60);
+      Side side = random.nextBoolean() ? Side.BUY : Side.SELL;
+      Resting order = new Resting(side, random.nextInt(30) - 5, 1 + random.nextInt(9));
+      String type = List.of("ADD", "REPLACE", "EXECUTE", "CANCEL", "DELETE").get(random.nextInt(5));
+      long previous = random.nextInt(60);
+      book.apply(
+          script
+              .feed(type, id, side, order.quantity(), order.cents())
+              .set(Column.PREVIOUS_ORDER_REFERENCE, previous));
+      switch (type) {
+        case "ADD" -> model.put(id, order);
+        case "DELETE" -> model.remove(id);
+        case "REPLACE" -> {
+          model.remove(previous);
+          model.put(id, order);
+        }
+        default -> model.computeIfPresent(id, (key, old) -> less(old, order.quantity()));
+      }
+
+      assertThat(levels(book.levels(side))).isEqualTo(levels(model, side));
+    }
+  }
+
+  private static Resting less(Resting order, long quantity) {
+    long left = order.quantity() - quantity;
+    return left > 0 ? new Resting(order.side(), order.cents(), left) : null;
+  }
+
+  private static List<List<Long>> levels(Levels levels) {
+    List<List<Long>> rows = new ArrayList<>();
+    for (int i = 0; i < levels.size(); i++) {
+      long quantity = levels.quantity(i) / Decimals.ONE;
+      rows.add(List.of(levels.price(i) / Script.CENT, quantity, (long) levels.orders(i)));
+    }
+
+    return rows;
+  }
+
+  private static List<List<Long>> levels(Map<Long, Resting> model, Side side) {
+    Map<Long, List<Long>> rows = new TreeMap<>();
+    for (Resting order : model.values()) {
+      if (order.side() == side) {
+        rows.merge(
+            -side.sign() * order.cents(),
+            List.of(order.cents(), order.quantity(), 1L),
+            (a, b) -> List.of(a.get(0), a.get(1) + b.get(1), a.get(2) + 1));
+      }
+    }
+
+    return new ArrayList<>(rows.values());
+  }
+}
