@@ -26,6 +26,14 @@
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-fix-decoder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-detection</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-catalog</artifactId>
     </dependency>
     <dependency>

@@ -93,7 +93,7 @@ final class Bait implements Stored {
                 return order.state == Order.State.PULLED ? Math.max(0, leg.size - order.filled) : 0;
               }
 
-              boolean moved = order.movedNs >= fills.get(0).tsNs();
+              boolean moved = order.latest.tsNs() >= fills.get(0).tsNs();
               boolean gone = moved && side.sign() * (leg.price - order.price) >= away;
               return Math.max(0, leg.size - order.filled - (gone ? 0 : order.shown()));
             });

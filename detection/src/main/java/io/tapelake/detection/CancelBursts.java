@@ -3,6 +3,7 @@ package io.tapelake.detection;
 import static io.tapelake.detection.Parameter.BURST_BASELINE;
 import static io.tapelake.detection.Parameter.BURST_CLOSE;
 import static io.tapelake.detection.Parameter.BURST_ORDERS;
+import static io.tapelake.detection.Parameter.BURST_OTHERS;
 import static io.tapelake.detection.Parameter.BURST_RENEWED;
 import static io.tapelake.detection.Parameter.BURST_SETTLE;
 import static io.tapelake.detection.Parameter.BURST_WINDOW;
@@ -101,13 +102,21 @@ final class CancelBursts extends Detector {
     long renewed = traffic.messages.since(fromNs) - traffic.withdrawals.since(fromNs);
     long earlierNs = Math.max(Times.MINUTE, fromNs - traffic.firstNs());
     double usual = (double) traffic.withdrawals.before(fromNs) * span(BURST_WINDOW) / earlierNs;
-    double crowding = day.market.crowding(owner, fromNs - span(BURST_SETTLE) / 2, toNs + 1);
+    long leadNs = fromNs - span(BURST_SETTLE) / 2;
+    double others = (double) day.market.othersWithdrawals(owner, leadNs, toNs) / orders.size();
     Finding finding =
         day.finding(Rule.CANCEL_BURST, owner)
             .atLeast("orders", orders.size(), BURST_ORDERS)
             .atLeast("baseline_ratio", orders.size() / Math.max(1, usual), BURST_BASELINE)
-            .atMost("renewed_share", (double) renewed / orders.size(), BURST_RENEWED)
-            .atMost("others_withdrawals_ratio", crowding, CROWD_RATIO);
+            .atMost("renewed_share", (double) renewed / orders.size(), BURST_RENEWED);
+    // Cancels come in clusters, so a busy second alone does not make a burst market-wide.
+    if (others <= limit(BURST_OTHERS)) {
+      finding.atMost("others_cancels_ratio", others, BURST_OTHERS);
+    } else {
+      finding.atMost("crowd_ratio", day.market.crowding(owner, leadNs, toNs), CROWD_RATIO);
+    }
+
+
     if (!finding.holds()) {
       return;
     }
@@ -125,7 +134,7 @@ final class CancelBursts extends Detector {
         finding
             .points(25, orders.size() / limit(BURST_ORDERS), 1, 5)
             .says(
-                "%s cancelled %s for %s within %s, while others cancelled no more than usual."
+                "%s cancelled %s for %s within %s, while the rest of the market did not."
                     .formatted(
                         owner.name,
                         Words.count(orders.size(), "resting order"),

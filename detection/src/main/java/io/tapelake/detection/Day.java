@@ -5,6 +5,7 @@ import io.tapelake.events.Event;
 import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the rules know of one symbol on one trading date. None of it reaches the next. */
 final class Day implements Stored {
-  private static final long SWEEP_NS = 30 * Times.SECOND;
+  private static final long SWEEP_NS = Times.MINUTE;
   private static final long MATCH_NS = Times.SECOND;
   private static final int MAX_UNMATCHED = 256;
 
@@ -92,9 +93,15 @@ final class Day implements Stored {
     if (sweepNs <= nowNs) {
       long memoryNs = memoryNs();
       market.forget(nowNs, memoryNs);
-      owners.values().forEach(owner -> owner.forget(nowNs, memoryNs));
+      int held = market.size();
+      for (Owner owner : owners.values()) {
+        owner.forget(nowNs, memoryNs);
+        held += owner.size();
+      }
+
+
       unmatched.removeIf(fill -> fill.tsNs() < nowNs - MATCH_NS);
-      sweepNs = size() == 0 ? Times.NEVER : nowNs + SWEEP_NS;
+      sweepNs = held == 0 ? Times.NEVER : nowNs + SWEEP_NS;
     }
 
     wake(sweepNs);
@@ -122,15 +129,14 @@ final class Day implements Stored {
     }
   }
 
+  /** Takes a fill, and takes it again if a later copy gives it an account. */
   void filled(Fill fill) {
-    Fill other = null;
-    for (Fill candidate : unmatched) {
-      if (other == null && areSides(candidate, fill)) {
-        other = candidate;
-      }
+    if (!fill.onTape) {
+      fill.onTape = true;
+      pair(fill);
+      market.filled(fill, fill.other == null);
     }
 
-    market.filled(fill, other == null);
     if (fill.order.party.owner != null) {
       fill.order.party.owner.filled(fill);
     }
@@ -139,19 +145,11 @@ final class Day implements Stored {
       auction(fill.order.kind);
     }
 
-    detectors.forEach(detector -> detector.filled(fill));
-    if (other != null) {
-      unmatched.remove(other);
-      for (Detector detector : detectors) {
-        detector.matched(other, fill);
+    for (Detector detector : detectors) {
+      detector.filled(fill);
+      if (fill.other != null) {
+        detector.matched(fill.other, fill);
       }
-    } else if (!fill.auction) {
-      unmatched.add(fill);
-    }
-
-    while (unmatched.size() > MAX_UNMATCHED
-        || (!unmatched.isEmpty() && unmatched.element().tsNs() < nowNs - MATCH_NS)) {
-      unmatched.remove();
     }
   }
 
@@ -220,6 +218,27 @@ final class Day implements Stored {
     detectors.forEach(detector -> detector.transfer(archive));
   }
 
+  private void pair(Fill fill) {
+    while (unmatched.size() > MAX_UNMATCHED
+        || (!unmatched.isEmpty() && unmatched.element().tsNs() < nowNs - MATCH_NS)) {
+      unmatched.remove();
+    }
+
+    for (Iterator<Fill> candidates = unmatched.iterator(); candidates.hasNext(); ) {
+      Fill candidate = candidates.next();
+      if (areSides(candidate, fill)) {
+        fill.other = candidate;
+        candidate.other = fill;
+        candidates.remove();
+        return;
+      }
+    }
+
+    if (!fill.auction) {
+      unmatched.add(fill);
+    }
+  }
+
   private long memoryNs() {
     return 2 * Times.MINUTE
         + Math.max(
@@ -238,7 +257,7 @@ final class Day implements Stored {
     }
   }
 
-  static boolean areSides(Fill a, Fill b) {
+  private static boolean areSides(Fill a, Fill b) {
     if (a.side() == b.side()
         || b.auction
         || a.price != b.price

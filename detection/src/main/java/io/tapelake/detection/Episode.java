@@ -99,7 +99,7 @@ final class Episode implements Stored {
     occurrence.score = finding.score();
     occurrence.neededQuantity = finding.neededQuantity;
     occurrence.fills.addAll(finding.fills);
-    occurrence.measurements.addAll(finding.measurements);
+    occurrence.measurements.addAll(finding.measurements());
     occurrences.add(occurrence);
     owners.add(finding.owner);
     owners.addAll(finding.counterparties);

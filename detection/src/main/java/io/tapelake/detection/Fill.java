@@ -25,6 +25,12 @@ final class Fill implements Stored {
   /** Whether it counts toward the day's averages, as one of an earlier day does not. */
   boolean today;
 
+  /** The other side, if that is the firm's too. */
+  @Nullable Fill other;
+
+  /** Whether the market's volume has it. */
+  boolean onTape;
+
   /** Its own reports, and those of its corrections and its bust. */
   final List<Report> reports = new ArrayList<>(1);
 
@@ -67,6 +73,8 @@ final class Fill implements Stored {
     auction = archive.flag(auction);
     negotiated = archive.flag(negotiated);
     today = archive.flag(today);
-    archive.all(reports, Report::new);
+    other = archive.optional(other, Fill::new);
+ onTape = archive.flag(onTape);
+ archive.all(reports, Report::new);
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ final class Finding {
   final Rule rule;
   final String owner;
   final Set<String> counterparties = new TreeSet<>();
-  final List<Alert.Measurement> measurements = new ArrayList<>();
+  private final List<Supplier<Alert.Measurement>> measurements = new ArrayList<>();
   final Map<String, String> reference = new TreeMap<>();
   final Set<Alert.EventRef> events = new LinkedHashSet<>();
   final List<Fill> fills = new ArrayList<>();
@@ -59,7 +60,7 @@ final class Finding {
   /** For a threshold that is derived from others. */
   Finding atLeast(String name, double value, double threshold) {
     holds &= value >= threshold;
-    return add(name, value, ">= " + round(threshold).stripTrailingZeros().toPlainString());
+    return add(name, value, () -> ">= " + round(threshold).stripTrailingZeros().toPlainString());
   }
 
   Finding note(String name, double value) {
@@ -68,9 +69,13 @@ final class Finding {
 
   void notePrice(String name, long price) {
     if (price != Rows.NONE) {
-      measurements.add(new Alert.Measurement(name, (double) price / Decimals.ONE, null));
+      measurements.add(() -> new Alert.Measurement(name, (double) price / Decimals.ONE, null));
     }
   }
+
+  List<Alert.Measurement> measurements() {
+ return measurements.stream().map(Supplier::get).toList();
+}
 
   boolean holds() {
     return holds;
@@ -131,15 +136,13 @@ final class Finding {
 
   private Finding test(String name, double value, boolean passes, String sign, Parameter limit) {
     holds &= passes;
-    // Nothing is spent on describing what will not be raised.
-    return holds
-        ? add(name, value / limit.scale(), sign + parameters.exact(limit).toPlainString())
-        : this;
+    return add(name, value / limit.scale(), () -> sign + parameters.exact(limit).toPlainString());
   }
 
-  private Finding add(String name, double value, @Nullable String threshold) {
+  // Described only on demand, since few findings are raised.
+  private Finding add(String name, double value, @Nullable Supplier<String> threshold) {
     if (holds && Double.isFinite(value)) {
-      measurements.add(new Alert.Measurement(name, round(value).doubleValue(), threshold));
+      measurements.add(() -> new Alert.Measurement(name, round(value).doubleValue(), threshold == null ? null : threshold.get()));
     }
 
     return this;

@@ -81,7 +81,7 @@ final class FrontRunning extends Detector {
   void filled(Fill fill) {
     for (Watch watch : watches) {
       Order client = watch.client;
-      if (fill.order == client) {
+      if (fill.order == client || (fill.order.party == client.party && fill.order.names(client))) {
         watch.clientFills.add(fill);
       } else if (isFirms(fill.order) && watch.houseFills.size() < MAX_FILLS) {
         watch.houseFills.add(fill);
@@ -95,8 +95,10 @@ final class FrontRunning extends Detector {
 
   @Override
   void ended(Order order, long unfilled) {
-    if (watches.stream().anyMatch(watch -> watch.client == order)) {
-      day.wake(nowNs());
+    for (Watch watch : watches) {
+      if (watch.client == order) {
+        day.wake(nowNs());
+      }
     }
   }
 
@@ -145,7 +147,7 @@ final class FrontRunning extends Detector {
     List<Fill> ahead =
         all.stream()
             .filter(fill -> fill.side() == side && fill.tsNs() <= lastNs && fill.order.watched)
-            .filter(fill -> fill.order.enteredNs() >= client.receivedNs)
+            .filter(fill -> !wasWorking(fill, client) && !fill.order.names(client))
             .filter(fill -> !"RISKLESS_PRINCIPAL".equals(fill.order.capacity))
             .filter(fill -> side.sign() * (clientPrice - fill.price) > 0)
             .toList();
@@ -197,6 +199,14 @@ final class FrontRunning extends Detector {
                         side.word(),
                         Words.quantity(client.quantity),
                         Words.price(clientPrice))));
+  }
+
+  /** Whether the fill's order was resting before the firm can have known of the client's. */
+  private boolean wasWorking(Fill fill, Order client) {
+    long enteredNs = fill.order.enteredNs();
+    return enteredNs < client.receivedNs
+        && (fill.tsNs() >= client.receivedNs
+            || enteredNs < client.receivedNs - span(FRONT_LOOK_BACK));
   }
 
   private static boolean isClients(Order order) {

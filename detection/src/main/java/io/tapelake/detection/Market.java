@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * the two are never added for one venue.
  */
 final class Market implements Stored {
-  private static final long PRICE_GRAIN_NS = 50 * Times.MILLISECOND;
+  private static final long PRICE_GRAIN_NS = 5 * Times.MILLISECOND;
   private static final long STEP_NS = 10 * Times.SECOND;
   private static final int MIN_SIZES = 10;
 
@@ -186,12 +186,17 @@ final class Market implements Stored {
    * to the usual number, so that a quiet symbol needs more than a stray cancel.
    */
   double crowding(Owner owner, long fromNs, long toNs) {
-    Traffic all = feed.withdrawals.latest() > firm.withdrawals.latest() ? feed : firm;
+    Traffic all = widest();
     Series own = owner.traffic.withdrawals;
-    long others = all.withdrawals.between(fromNs, toNs) - own.between(fromNs, toNs);
+    long others = othersWithdrawals(owner, fromNs, toNs);
     double earlier = Math.max(0, all.withdrawals.before(fromNs) - own.before(fromNs));
     long elapsedNs = Math.max(Times.SECOND, fromNs - Math.min(fromNs, all.firstNs()));
-    return Math.max(0, others) / (1 + earlier * (toNs - fromNs) / elapsedNs);
+    return others / (1 + earlier * (toNs - fromNs) / elapsedNs);
+  }
+
+  long othersWithdrawals(Owner owner, long fromNs, long toNs) {
+    long all = widest().withdrawals.between(fromNs, toNs);
+    return Math.max(0, all - owner.traffic.withdrawals.between(fromNs, toNs));
   }
 
   /** Today's standard deviation of the price over a span, or 0 if unknown. */
@@ -232,6 +237,10 @@ final class Market implements Stored {
     lastSampleNs = archive.number(lastSampleNs);
     lastSample = archive.number(lastSample);
   }
+
+  private Traffic widest() {
+ return feed.withdrawals.latest() > firm.withdrawals.latest() ? feed : firm;
+}
 
   private void trade(long nowNs, long price, long quantity, @Nullable String currency) {
     volume.add(nowNs, quantity);

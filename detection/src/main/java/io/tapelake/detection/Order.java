@@ -51,6 +51,16 @@ final class Order implements Stored {
   boolean manual;
   boolean cross;
   @Nullable String capacity;
+  @Nullable String clientOrderId;
+
+  /** How it names the order that it works or hedges, if it names one. */
+  @Nullable String parentId;
+
+  /** Whether other orders work it. Then they, and not it, are what is open in the market. */
+  boolean sliced;
+
+  /** Whether it is marked as a market maker's. */
+  boolean liquidityProvision;
 
   /** Whether the rules saw it entered. If not, they see only its fills. */
   boolean watched;
@@ -58,7 +68,7 @@ final class Order implements Stored {
   /** Whether its owner showed a like size on the other side when it was entered. */
   boolean quote;
 
-  /** Whether a spoofing or layering alert has named it. */
+  /** Whether an alert has named it as bait, or as pre-arranged. */
   boolean reported;
 
   long price = Rows.NONE;
@@ -94,6 +104,14 @@ final class Order implements Stored {
     String indicator = Rows.extra(event, "1028");
     manual = indicator == null ? algorithm == null : indicator.equals("Y");
     cross = Rows.extra(event, "548") != null;
+    // OrderRestrictions, and SecondaryClOrdID for want of a standard tag.
+    String restrictions = Rows.extra(event, "529");
+    liquidityProvision = restrictions != null && restrictions.contains("5");
+    clientOrderId = event.string(Column.CLIENT_ORDER_ID);
+    parentId =
+        event.has(Column.PARENT_ORDER_ID)
+            ? event.string(Column.PARENT_ORDER_ID)
+            : Rows.extra(event, "526");
   }
 
   /** Takes the price and sizes that the event states. */
@@ -114,6 +132,10 @@ final class Order implements Stored {
     return Objects.requireNonNull(party.owner);
   }
 
+  boolean names(Order parent) {
+    return Rows.same(parentId, parent.id) || Rows.same(parentId, parent.clientOrderId);
+  }
+
   boolean hasEnded() {
     return state != State.REQUESTED && state != State.WORKING;
   }
@@ -129,7 +151,7 @@ final class Order implements Stored {
   /** The size that the market can see now. */
   long shown() {
     boolean rests = (kind == Kind.RESTING || kind == Kind.PEGGED) && price != Rows.NONE;
-    return rests && state == State.WORKING ? Math.min(leaves, displayLimit) : 0;
+    return rests && !sliced && state == State.WORKING ? Math.min(leaves, displayLimit) : 0;
   }
 
   @Override
@@ -149,6 +171,10 @@ final class Order implements Stored {
     manual = archive.flag(manual);
     cross = archive.flag(cross);
     capacity = archive.optionalText(capacity);
+    clientOrderId = archive.optionalText(clientOrderId);
+    parentId = archive.optionalText(parentId);
+    sliced = archive.flag(sliced);
+    liquidityProvision = archive.flag(liquidityProvision);
     watched = archive.flag(watched);
     quote = archive.flag(quote);
     reported = archive.flag(reported);

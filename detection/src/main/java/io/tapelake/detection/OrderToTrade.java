@@ -5,14 +5,14 @@ import static io.tapelake.detection.Parameter.RATIO_NUMBER;
 import static io.tapelake.detection.Parameter.RATIO_ORDERS;
 import static io.tapelake.detection.Parameter.RATIO_VOLUME;
 
-import io.tapelake.events.Decimals;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * The ratios of RTS 9, for an owner's day in an instrument. They are judged after the close, and
+ * The ratios of RTS 9, for an owner's day in an instrument at a venue. They are judged after the close, and
  * again at the day's end if more has happened.
  */
 final class OrderToTrade extends Detector {
@@ -63,7 +63,7 @@ final class OrderToTrade extends Detector {
   void filled(Fill fill) {
     Owner owner = fill.order.party.owner;
     if (owner != null) {
-      tallies.computeIfAbsent(owner.name, name -> new Tally()).fills.add(fill);
+      tally(fill.order).fills.add(fill);
     }
   }
 
@@ -97,8 +97,12 @@ final class OrderToTrade extends Detector {
     judgedAtClose = archive.flag(judgedAtClose);
   }
 
+  private Tally tally(Order order) {
+    return tallies.computeIfAbsent(order.venue + " " + order.owner().name, key -> new Tally());
+  }
+
   private void count(Order order, int orders, long volume) {
-    Tally tally = tallies.computeIfAbsent(order.owner().name, name -> new Tally());
+    Tally tally = tally(order);
     tally.first = tally.orders == 0 ? order : tally.first;
     tally.last = order.latest;
     tally.orders += orders;
@@ -108,10 +112,10 @@ final class OrderToTrade extends Detector {
   private void judge(Tally tally) {
     long transactions =
         tally.fills.stream().filter(f -> f.quantity > 0).map(f -> f.order).distinct().count();
-    // RTS 9 does not say what to do without a transaction. One of one unit is assumed.
+    // RTS 9 does not say what to do without a transaction. One is assumed, of no known size.
     double byNumber = (double) tally.orders / Math.max(1, transactions) - 1;
     long traded = Fill.total(tally.fills);
-    double byVolume = tally.volume / (traded == 0 ? Decimals.ONE : traded) - 1;
+    double byVolume = traded == 0 ? 0 : tally.volume / traded - 1;
     Owner owner = tally.first.owner();
     Finding finding =
         day.finding(Rule.ORDER_TO_TRADE, owner)
@@ -134,9 +138,8 @@ final class OrderToTrade extends Detector {
           finding
               .points(40, excess, 1, 5)
               .says(
-                  "%s sent what counts as %s for %s: ratios of %s by number and %s by volume."
-                      .formatted(
-                          owner.name,
+                  "%s sent %s what counts as %s for %s: ratios of %s by number and %s by volume."
+ .formatted(owner.name, tally.first.venue == null ? "its venue" : tally.first.venue,
                           Words.count(tally.orders, "order"),
                           Words.count(transactions, "transaction"),
                           Words.number(byNumber),

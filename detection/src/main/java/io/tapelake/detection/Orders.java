@@ -3,15 +3,11 @@ package io.tapelake.detection;
 import io.tapelake.detection.Order.State;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
-import io.tapelake.events.EventPair;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class Orders implements Stored {
   // How long an ended order is recognised in a copy.
   private static final long MEMORY_NS = Times.MINUTE;
-  private static final Pattern INVOLUNTARY =
-      Pattern.compile("(?i)disconnect|connection los|\\bkill|\\bhalt|self.?(match|trade)|expired");
 
   private final Positions positions;
   private final Set<Order> open = new LinkedHashSet<>();
   private final Deque<Order> ended = new ArrayDeque<>();
-  private final Map<String, Order> byKey = new HashMap<>();
+  private final OrderNames names = new OrderNames();
 
   Orders(Positions positions) {
     this.positions = positions;
@@ -76,9 +70,19 @@ final class Orders implements Stored {
   /** The event's order, which is made if it is new. Null if it is not one to follow. */
   @Nullable Order find(Day day, Event event, Alert.EventRef row, boolean late) {
     Side side = Side.of(event.string(Column.SIDE));
-    Order order = byKey.get(row.orderId());
-    if (order == null || order.state == State.REQUESTED) {
-      order = original(order, event, row, side);
+    Order order = names.byId(row.orderId());
+    Order original =
+        order == null || order.state == State.REQUESTED
+            ? names.original(order, event, row.channel())
+            : null;
+    if (original != null) {
+      if (order != null) {
+        original.receivedNs = Math.min(original.receivedNs, order.receivedNs);
+        drop(order);
+      }
+
+      names.add(original, row.orderId());
+      order = original;
     }
 
     if (order != null) {
@@ -97,11 +101,16 @@ final class Orders implements Stored {
 
     order = create(day, event, row, side);
     open.add(order);
-    name(order, row.orderId());
+    names.add(order, row.orderId());
     boolean first = row.eventType().contains("NEW");
     order.state = first ? State.REQUESTED : State.WORKING;
-    name(order, first ? clientKey(event) : venueKey(event));
-    if (first && !late) {
+    names.addClientId(order, event);
+    names.addVenueId(order, event);
+    Order parent = names.parent(order, event);
+    if (parent != null) {
+      parent.sliced = true;
+      recount(parent);
+    } else if (first && !late) {
       for (Detector detector : day.detectors) {
         detector.received(order);
       }
@@ -157,7 +166,7 @@ final class Orders implements Stored {
 
   void forget(long nowNs) {
     while (!ended.isEmpty() && ended.element().endedNs() <= nowNs - MEMORY_NS) {
-      release(ended.remove());
+      names.release(ended.remove());
     }
   }
 
@@ -166,9 +175,7 @@ final class Orders implements Stored {
       if (order.overnight && order.state == State.WORKING) {
         detach(order);
       } else {
-        order.state = State.REMOVED;
-        open.remove(order);
-        release(order);
+        drop(order);
         if (recount(order)) {
           day.context.output.measure(position(order).measure(day, order.desk));
         }
@@ -187,38 +194,9 @@ final class Orders implements Stored {
     archive.all(open, Order::new);
     archive.all(ended, Order::new);
     if (archive.isReading()) {
-      open.forEach(order -> order.keys.forEach(key -> byKey.put(key, order)));
-      ended.forEach(order -> order.keys.forEach(key -> byKey.put(key, order)));
+      open.forEach(names::restore);
+      ended.forEach(names::restore);
     }
-  }
-
-  /** The order that another session has reported under another id, else the one given. */
-  private @Nullable Order original(
-      @Nullable Order requested, Event event, Alert.EventRef row, @Nullable Side side) {
-    Order other = byKey.get(venueKey(event));
-    if (other == null && requested == null) {
-      other = byKey.get(clientKey(event));
-      other = other != null && other.state == State.REQUESTED ? other : null;
-    }
-
-    if (other == null
-        || other == requested
-        || other.side != side
-        || other.entry.channel().equals(row.channel())
-        || Rows.differ(other.venue, event.string(Column.VENUE))
-        || Rows.differ(other.party.account, event.string(Column.ACCOUNT))) {
-      return requested;
-    }
-
-    if (requested != null) {
-      other.receivedNs = Math.min(other.receivedNs, requested.receivedNs);
-      requested.state = State.REMOVED;
-      open.remove(requested);
-      release(requested);
-    }
-
-    name(other, row.orderId());
-    return other;
   }
 
   /** Ties an order to today, on its first event or on the first since it was carried over. */
@@ -244,7 +222,7 @@ final class Orders implements Stored {
   }
 
   private void accept(Day day, Order order, Event event, Alert.EventRef row, boolean late) {
-    name(order, venueKey(event));
+    names.addVenueId(order, event);
     if (order.state == State.REQUESTED) {
       order.amend(event);
       order.venue = event.has(Column.VENUE) ? event.string(Column.VENUE) : order.venue;
@@ -276,7 +254,7 @@ final class Orders implements Stored {
   }
 
   private void replace(Day day, Order order, Event event, Alert.EventRef row, boolean late) {
-    name(order, venueKey(event));
+    names.addVenueId(order, event);
     if (order.state != State.WORKING || !order.id.equals(row.orderId())) {
       return;
     }
@@ -300,20 +278,12 @@ final class Orders implements Stored {
   }
 
   private void cancel(Day day, Order order, Event event, Alert.EventRef row, boolean late) {
-    // In OUCH a cancel may leave some of the order. In FIX, LeavesQty may be left over from before.
-    if (Rows.number(event, Column.LEAVES_QUANTITY, 0) > 0
-        && !Rows.text(event, Column.PROTOCOL).startsWith("FIX")
-        && !"CANCELED".equals(event.string(Column.ORDER_STATUS))) {
+    if (Cancels.isPartial(event)) {
       replace(day, order, event, row, late);
       return;
     }
 
-    String reason = event.string(Column.CANCEL_REASON);
-    String text = event.string(Column.TEXT);
-    boolean involuntary =
-        "VENUE".equals(event.string(Column.INITIATOR))
-            || (reason != null && !reason.equals("USER_REQUESTED"))
-            || (text != null && INVOLUNTARY.matcher(text).find())
+    boolean involuntary = Cancels.isInvoluntary(event)
             || order.kind == Order.Kind.IMMEDIATE
             || day.market.isHalted();
     if (involuntary && order.state == State.PULLED) {
@@ -358,7 +328,7 @@ final class Orders implements Stored {
       owner.recount(order);
     }
 
-    long change = (order.state == State.WORKING ? order.leaves : 0) - order.countedOpen;
+    long change = (order.state == State.WORKING && !order.sliced ? order.leaves : 0) - order.countedOpen;
     if (change != 0) {
       order.countedOpen += change;
       position(order).open(order.side, change);
@@ -367,32 +337,14 @@ final class Orders implements Stored {
     return change != 0;
   }
 
+  private void drop(Order order) {
+    order.state = State.REMOVED;
+    open.remove(order);
+    names.release(order);
+  }
+
   private Positions.Position position(Order order) {
     return positions.of(order.party.account, order.currency);
   }
 
-  private void name(Order order, String key) {
-    if (!key.isEmpty() && byKey.putIfAbsent(key, order) == null) {
-      order.keys.add(key);
-      // An order that gets a new venue id with each replace would otherwise grow without end.
-      if (order.keys.size() > 16 && order.keys.get(8).charAt(0) == '\0') {
-        byKey.remove(order.keys.remove(8));
-      }
-    }
-  }
-
-  private void release(Order order) {
-    order.keys.forEach(byKey::remove);
-    order.keys.clear();
-  }
-
-  private static String venueKey(Event event) {
-    String id = EventPair.id(event, Column.VENUE_ORDER_ID);
-    return id == null ? "" : "\0v" + Rows.text(event, Column.ACCOUNT) + '\0' + id;
-  }
-
-  private static String clientKey(Event event) {
-    String id = event.string(Column.CLIENT_ORDER_ID);
-    return id == null ? "" : "\0c" + Rows.text(event, Column.ACCOUNT) + '\0' + id;
-  }
 }

@@ -29,6 +29,7 @@ final class Owner implements Stored {
   private long firstFillNs = Times.NEVER;
   private long displayedOrders;
   private long quotes;
+  private long declared;
 
   long shown(Side side) {
     return side == Side.BUY ? shownBuy : shownSell;
@@ -42,9 +43,10 @@ final class Owner implements Stored {
     return firstFillNs;
   }
 
-  /** Whether it has a habit today of showing like sizes on both sides at once. */
+  /** Whether today it mostly says so, or has a habit of showing like sizes on both sides. */
   boolean makesMarket() {
-    return displayedOrders >= HABIT_ORDERS && quotes >= HABIT_SHARE * displayedOrders;
+    return declared * 2 > displayedOrders
+ || (displayedOrders >= HABIT_ORDERS && quotes >= HABIT_SHARE * displayedOrders);
   }
 
   /** Brings the totals into line with an order that has changed. */
@@ -67,7 +69,8 @@ final class Owner implements Stored {
     if (order.shown() > 0) {
       long same = shown(order.side);
       long opposite = shown(order.side.opposite());
-      order.quote = opposite > same / 2 && same > opposite / 2;
+      order.quote = order.liquidityProvision || (opposite > same / 2 && same > opposite / 2);
+      declared += order.liquidityProvision ? 1 : 0;
       displayedOrders++;
       quotes += order.quote ? 1 : 0;
     }
@@ -91,6 +94,11 @@ final class Owner implements Stored {
   }
 
   void forget(long nowNs, long memoryNs) {
+ if (size() == 0) {
+ return;
+ }
+
+
     traffic.forget(nowNs);
     pulled.removeIf(order -> order.endedNs() < nowNs - PULLED_MEMORY_NS);
     fills.removeIf(fill -> fill.tsNs() < nowNs - memoryNs);
@@ -114,5 +122,6 @@ final class Owner implements Stored {
     firstFillNs = archive.number(firstFillNs);
     displayedOrders = archive.number(displayedOrders);
     quotes = archive.number(quotes);
+    declared = archive.number(declared);
   }
 }

@@ -27,6 +27,7 @@ enum Parameter {
   SPOOF_WITHDRAWN("spoofing.withdrawn-share", "0.9"),
   SPOOF_EXECUTED("spoofing.max-executed-share", "0.1"),
   SPOOF_AWAY_TICKS("spoofing.away-ticks", "3"),
+  SPOOF_MARKET_MOVE("spoofing.market-move-ticks", "3"),
   SPOOF_SETTLE("spoofing.settle-seconds", "0.25"),
   SPOOF_RENEWED("spoofing.max-renewed-share", "0.5"),
 
@@ -108,13 +109,14 @@ enum Parameter {
   BURST_BASELINE("cancel_burst.baseline-ratio", "10"),
   BURST_SETTLE("cancel_burst.settle-seconds", "1"),
   BURST_RENEWED("cancel_burst.max-renewed-share", "0.5"),
+  BURST_OTHERS("cancel_burst.others-ratio", "0.5"),
   BURST_CLOSE("cancel_burst.before-close-seconds", "5"),
 
   RATIO_ENABLED("order_to_trade.enabled", "1"),
   RATIO_GAP("order_to_trade.episode-gap-seconds", "86400"),
-  RATIO_ORDERS("order_to_trade.orders", "500"),
+  RATIO_ORDERS("order_to_trade.orders", "10"),
   RATIO_NUMBER("order_to_trade.max-by-number", "200"),
-  RATIO_VOLUME("order_to_trade.max-by-volume", "1000"),
+  RATIO_VOLUME("order_to_trade.max-by-volume", "10000"),
   RATIO_AFTER_CLOSE("order_to_trade.after-close-seconds", "60");
 
   private static final Map<Rule, Parameter> ENABLING = byRule(".enabled");

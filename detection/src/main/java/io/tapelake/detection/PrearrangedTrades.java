@@ -90,7 +90,12 @@ final class PrearrangedTrades extends Detector {
     }
 
     finding.counterparties.add(b.name);
-    pair.unreported.forEach(fill -> finding.event(fill.order.entry));
+    for (Fill fill : pair.unreported) {
+ fill.order.reported = true;
+ finding.event(fill.order.entry);
+}
+
+
     finding.restsOn(pair.unreported, 1).points(15, multiple, 5, 20).points(15, mutual, 0.25, 1);
     pair.unreported.clear();
     scoreByBook(finding, first);

@@ -102,8 +102,10 @@ final class WashTrades extends Detector {
 
     History history = history(owner);
     List<Fill> open = history.open;
-    open.removeIf(old -> old.quantity == 0 || old.tsNs() < nowNs() - span(WASH_WINDOW));
-    if (open.stream().anyMatch(other -> Day.areSides(other, fill))) {
+    // A ring of pre-arranged trades leaves each member flat, but it is one episode.
+    open.removeIf(
+        old -> old.quantity == 0 || old.order.reported || old.tsNs() < nowNs() - span(WASH_WINDOW));
+    if (fill.other != null && fill.other.order.party.owner == owner) {
       return;
     }
 
@@ -126,7 +128,7 @@ final class WashTrades extends Detector {
         day.finding(Rule.WASH_TRADE, owner)
             .atMost("size_difference_share", difference, WASH_SIZE)
             .atMost("net_share", (double) Math.abs(bought - sold) / (bought + sold), WASH_NET)
-            .atMost("price_difference_ticks", Math.abs(gap) - 1e-6, WASH_TICKS)
+            .atMost("price_difference_ticks", Math.rint(Math.abs(gap) * 1e6) / 1e6, WASH_TICKS)
             .atLeast(
                 "median_order_ratio",
                 (double) Math.min(bought, sold) / day.market.medianOrder(owner),

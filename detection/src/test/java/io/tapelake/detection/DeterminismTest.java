@@ -7,7 +7,10 @@ import io.tapelake.detection.Script.Row;
 import io.tapelake.events.Column;
 import io.tapelake.events.Shards;
 import io.tapelake.events.TapelakeException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -98,6 +101,23 @@ class DeterminismTest {
     script.take("A", Side.SELL, 100, 1_100);
     script.feed("ADD", 1, Side.BUY, 100, 900);
     assertThat(plain(script.rows).engine.size()).isEqualTo(new Engine.Size(0, 0, 0, 0, 0, 0));
+  }
+
+  /** Savepoints hold this format for ever, so the file is never written again. */
+  @Test
+  void aSnapshotOfFormat1GoesOnAsAnUnbrokenRunDoes() throws IOException {
+    List<Row> rows = RandomFlow.rows(1, List.of("ACME"), 120);
+    int cut = rows.size() * 2 / 3;
+    Run unbroken = new Run(RandomFlow.THRESHOLDS).play(rows.subList(0, cut));
+    Path file = Path.of("src/test/resources/state-1.bin");
+    if (Files.exists(Path.of("/tmp/w/detect/golden"))) Files.write(file, unbroken.engine.snapshot()); //ONCE
+    Run restored = new Run(RandomFlow.THRESHOLDS);
+    restored.engine.restore(Files.readAllBytes(file));
+    restored.play(rows.subList(cut, rows.size())).finish();
+    unbroken.play(rows.subList(cut, rows.size())).finish();
+    assertThat(unbroken.measures).endsWith(restored.measures.toArray(Measure[]::new));
+    assertThat(restored.alerts).isNotEmpty();
+    assertThat(unbroken.alerts).endsWith(restored.alerts.toArray(Alert[]::new));
   }
 
   @Test

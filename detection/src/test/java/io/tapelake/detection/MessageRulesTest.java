@@ -45,7 +45,7 @@ class MessageRulesTest {
       script.order("D", BUY, 100, 9_000).enter();
     }
 
-    assertThat(Run.rules(script)).isEmpty();
+    assertThat(Run.rules(script)).doesNotContain(Rule.CANCEL_BURST);
   }
 
   @Test

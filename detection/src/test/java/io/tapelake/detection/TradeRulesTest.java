@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapelake.detection.Script.Ticket;
 import io.tapelake.events.Column;
+import io.tapelake.events.Event;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +21,15 @@ class TradeRulesTest {
     assertThat(Run.alerts(script))
         .extracting(Alert::status)
         .containsExactly(Alert.Status.OPEN, Alert.Status.SUPERSEDED);
+  }
+
+  @Test
+  void aSideThatOuchReportsFirstStillMeetsTheOther() {
+    meet(order("HOUSE.1", BUY, 100), order("HOUSE.2", SELL, 100), 100);
+    Event ouch = script.last().copy().unset(Column.ACCOUNT).set(Column.PROTOCOL, "OUCH.5.0");
+    ouch.set(Column.ORDER_ID, "ouch/1").set(Column.SENDER, "port").set(Column.EXEC_ID, "1/x");
+    script.rows.add(script.rows.size() - 2, new Script.Row(ouch, "A.ouch"));
+    assertThat(Run.alerts(script)).extracting(Alert::rule).containsExactly(Rule.WASH_TRADE);
   }
 
   @Test
