@@ -24,6 +24,7 @@
     <module>fix-decoder</module>
     <module>itch-ouch-decoder</module>
     <module>http-append</module>
+    <module>simulator</module>
     <module>detection</module>
     <module>catalog</module>
     <module>iceberg-tables</module>
@@ -33,9 +34,9 @@
     <module>withdrawal</module>
     <module>reconciliation</module>
     <module>health</module>
+    <module>alerting</module>
     <module>flink-jobs</module>
     <module>surveillance-queries</module>
-    <module>simulator</module>
     <module>deploy/trino</module>
     <module>deploy</module>
     <module>cli</module>
@@ -158,6 +159,11 @@
       <dependency>
         <groupId>io.tapelake</groupId>
         <artifactId>tapelake-health</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-alerting</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

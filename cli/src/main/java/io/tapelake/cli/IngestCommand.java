@@ -9,8 +9,11 @@ import io.tapelake.queries.Rows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -40,17 +43,35 @@ final class IngestCommand extends Subcommand {
     }
 
     Settings settings = tapelake.runningSettings();
+    SortedSet<LocalDate> days;
     try (ResultPrinter printer = tapelake.printer()) {
-      load(settings, files, tapelake.terminal(), printer);
+      days = load(settings, files, tapelake.terminal(), printer);
+    }
+
+    if (!days.isEmpty()) {
+      String others = days.size() == 1 ? "" : ", and the same for each day to " + days.last();
+      tapelake
+          .terminal()
+          .say(
+              "Files raise no live alerts. Once the day is loaded, run `tapelake surveil --date "
+                  + days.first()
+                  + "`"
+                  + others
+                  + ".");
     }
 
     return ExitCode.OK;
   }
 
-  /** Stops at a file that fails, since the next may continue its orders. */
-  static void load(Settings settings, List<FeedFile> files, Terminal terminal, Rows report) {
+  /**
+   * Stops at a file that fails, since the next may continue its orders. Returns the days that
+   * gained events.
+   */
+  static SortedSet<LocalDate> load(
+      Settings settings, List<FeedFile> files, Terminal terminal, Rows report) {
     Duration patience = PATIENCE.plus(settings.commitInterval());
     List<List<@Nullable Object>> rows = new ArrayList<>();
+    SortedSet<LocalDate> days = new TreeSet<>();
     TapelakeException failure = null;
     try (Loader loader = new Loader(settings.kafka(), settings.catalog(), patience)) {
       for (int i = 0; i < files.size() && failure == null; i++) {
@@ -58,6 +79,7 @@ final class IngestCommand extends Subcommand {
         try {
           Outcome outcome = publish(loader, files.get(i), terminal);
           rows.add(Outcomes.row(path, outcome.counts()));
+          days.addAll(outcome.days());
           failure = outcome.failure() == null ? null : new TapelakeException(outcome.failure());
         } catch (TapelakeException e) {
           failure = e;
@@ -79,6 +101,8 @@ final class IngestCommand extends Subcommand {
     if (failure != null) {
       throw failure;
     }
+
+    return days;
   }
 
   private static Outcome publish(Loader loader, FeedFile file, Terminal terminal) {

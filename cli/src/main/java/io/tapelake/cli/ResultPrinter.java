@@ -22,6 +22,11 @@ abstract class ResultPrinter implements Rows, AutoCloseable {
 
   @Override
   public void close() {
+    flush();
+  }
+
+  /** Shows the rows so far. */
+  void flush() {
     try {
       out.flush();
     } catch (IOException e) {

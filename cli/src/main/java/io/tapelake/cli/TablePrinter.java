@@ -45,11 +45,20 @@ final class TablePrinter extends ResultPrinter {
 
   @Override
   public void close() {
-    if (!page.isEmpty() || (!hasPrinted && !columns.isEmpty())) {
+    if (!hasPrinted && !columns.isEmpty()) {
       printPage();
     }
 
     super.close();
+  }
+
+  @Override
+  void flush() {
+    if (!page.isEmpty()) {
+      printPage();
+    }
+
+    super.flush();
   }
 
   private void printPage() {

@@ -1,5 +1,6 @@
 package io.tapelake.deploy;
 
+import io.tapelake.alerting.StoredAlerts;
 import io.tapelake.executions.Executions;
 import io.tapelake.reference.ReferenceLoader;
 import io.tapelake.tables.Lake;
@@ -17,5 +18,6 @@ public final class AllTables {
     Executions.createTables(lake);
     Withdrawals.createTables(lake);
     ReferenceLoader.createTables(lake);
+    StoredAlerts.createView(lake);
   }
 }

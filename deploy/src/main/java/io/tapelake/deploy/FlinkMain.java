@@ -1,10 +1,13 @@
 package io.tapelake.deploy;
 
+import io.tapelake.alerting.Rules;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.Topics;
 import io.tapelake.jobs.ArchiveJob;
 import io.tapelake.jobs.DeriveJob;
+import io.tapelake.jobs.live.LiveJob;
+import io.tapelake.jobs.live.LiveSettings;
 import io.tapelake.tables.Lake;
 import java.time.Duration;
 import org.apache.flink.configuration.Configuration;
@@ -30,11 +33,10 @@ final class FlinkMain {
   private FlinkMain() {}
 
   public static void main(String[] args) {
-    ServerMain.run(args, (home, settings) -> serve(settings));
+    ServerMain.run(args, FlinkMain::serve);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The failure is logged.
-  private static void serve(Settings settings) throws Exception {
+  private static void serve(Home home, Settings settings) throws Exception {
     MiniCluster cluster =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
@@ -42,29 +44,35 @@ final class FlinkMain {
                 .setCommonBindAddress(Settings.LOOPBACK)
                 .setNumTaskManagers(1)
                 // One more for the derive job.
-                .setNumSlotsPerTaskManager(settings.archiveParallelism() + 1)
+                .setNumSlotsPerTaskManager(
+                    settings.archiveParallelism() + settings.live().parallelism() + 1)
                 .build());
     cluster.start();
 
-    JobGraph archive = graph(Job.ARCHIVE, settings);
-    JobGraph derive = graph(Job.DERIVE, settings);
+    JobGraph archive = graph(Job.ARCHIVE, home, settings);
     awaitTopicsAndTables(settings);
-    // Whatever becomes of the derive job shows in `status`, and must not end the archiving.
-    cluster
-        .submitJob(derive)
-        .whenComplete(
-            (submitted, failure) -> {
-              if (failure != null) {
-                LOG.error("Cannot start the derive job", failure);
-              }
-            });
+    new Thread(() -> submit(cluster, Job.DERIVE, home, settings)).start();
+    new Thread(() -> submit(cluster, Job.LIVE, home, settings)).start();
     cluster.executeJobBlocking(archive);
     throw new IllegalStateException("The archive job has ended");
   }
 
-  private static JobGraph graph(Job job, Settings settings) {
-    StreamExecutionEnvironment environment =
-        new StreamExecutionEnvironment(config(settings).set(PipelineOptions.NAME, job.flinkName()));
+  // Whatever becomes of such a job shows in `status`, and must not end the archiving.
+  private static void submit(MiniCluster cluster, Job job, Home home, Settings settings) {
+    try {
+      cluster.submitJob(graph(job, home, settings)).join();
+    } catch (RuntimeException e) {
+      LOG.error("Cannot start the {}", job.title(), e);
+    }
+  }
+
+  private static JobGraph graph(Job job, Home home, Settings settings) {
+    Configuration config = config(settings).set(PipelineOptions.NAME, job.flinkName());
+    if (job == Job.LIVE) {
+      LiveCheckpoints.configure(home, config);
+    }
+
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
     switch (job) {
       case ARCHIVE ->
           new ArchiveJob(
@@ -74,6 +82,10 @@ final class FlinkMain {
                   settings.archiveParallelism())
               .addTo(environment);
       case DERIVE -> new DeriveJob(settings.catalog()).addTo(environment);
+      case LIVE -> {
+        LiveSettings live = settings.live().withThresholds(Rules.in(home.rulesFile()).text());
+        new LiveJob(settings.kafka(), settings.catalog(), live).addTo(environment);
+      }
     }
 
     return environment.getStreamGraph().getJobGraph();

@@ -56,6 +56,11 @@ public final class Home {
     }
   }
 
+  /** The detectors' thresholds. The file need not exist. */
+  public Path rulesFile() {
+    return path.resolve("rules.properties");
+  }
+
   Path settingsFile() {
     return path.resolve("tapelake.properties");
   }

@@ -2,12 +2,14 @@ package io.tapelake.deploy;
 
 import io.tapelake.jobs.ArchiveJob;
 import io.tapelake.jobs.DeriveJob;
+import io.tapelake.jobs.live.LiveJob;
 import java.util.Locale;
 
 /** The jobs that the stack's Flink runs, the more important first. */
 enum Job {
   ARCHIVE(ArchiveJob.NAME),
-  DERIVE(DeriveJob.NAME);
+  DERIVE(DeriveJob.NAME),
+  LIVE(LiveJob.NAME);
 
   private final String flinkName;
 

@@ -1,5 +1,6 @@
 package io.tapelake.deploy;
 
+import io.tapelake.alerting.Rules;
 import io.tapelake.events.TapelakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +125,7 @@ public final class LocalStack {
 
   private void start(Consumer<String> progress) {
     Settings settings = Setup.complete(home);
+    Rules.in(home.rulesFile());
     List<Service> local = ALL.stream().filter(settings::isLocal).toList();
     List<Service> missing = local.stream().filter(service -> !isAlive(service)).toList();
     checkUnchanged(settings, local.stream().filter(this::isAlive).toList(), progress);

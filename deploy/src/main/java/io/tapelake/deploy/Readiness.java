@@ -121,7 +121,7 @@ final class Readiness {
 
     news.add("Trino can query the tables");
     awaitRunning(Service.FLINK);
-    news.add("Flink is running the archive and derive jobs");
+    news.add("Flink is running the archive, derive and live jobs");
     return true;
   }
 

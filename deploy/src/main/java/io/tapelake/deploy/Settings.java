@@ -1,10 +1,12 @@
 package io.tapelake.deploy;
 
+import io.tapelake.alerting.RedisMirror;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.live.FeedSettings;
 import io.tapelake.health.Limits;
+import io.tapelake.jobs.live.LiveSettings;
 import io.tapelake.tables.MappedColumn;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A home's settings as they were when read, with every value checked.
@@ -39,6 +42,7 @@ public final class Settings {
   private final Duration commitInterval;
   private final Duration retention;
   private final Duration startTimeout;
+  private final LiveSettings live;
   private final List<MappedColumn> columns;
   private final Map<Key, Integer> ports = new EnumMap<>(Key.class);
 
@@ -50,6 +54,13 @@ public final class Settings {
     this.commitInterval = values.duration(Key.COMMIT_INTERVAL, "100ms");
     this.retention = values.duration(Key.RETENTION, "1h");
     this.startTimeout = values.duration(Key.START_TIMEOUT, "1s");
+    this.live =
+        new LiveSettings(
+            "",
+            values.duration(Key.LIVE_WAIT, "1ms"),
+            values.duration(Key.LIVE_CHECKPOINTS, "100ms"),
+            values.number(Key.LIVE_PARALLELISM, 1, 1024),
+            redisUrl());
     this.columns = ColumnLines.read(values);
     if (!values.text(Key.TOPIC_PREFIX).matches("[A-Za-z0-9._-]{1,200}")) {
       throw values.bad(Key.TOPIC_PREFIX, "use up to 200 letters, digits, '.', '_' and '-'");
@@ -130,6 +141,11 @@ public final class Settings {
   /** The thresholds of health. They are checked only here, so a bad one stops no recording. */
   public Limits limits() {
     return StatusLines.read(values, commitInterval, feeds());
+  }
+
+  /** With the default thresholds. */
+  LiveSettings live() {
+    return live;
   }
 
   Duration retention() {
@@ -215,6 +231,18 @@ public final class Settings {
 
   TapelakeException bad(Key key, String cause) {
     return values.bad(key, cause);
+  }
+
+  private @Nullable String redisUrl() {
+    String url = values.text(Key.LIVE_REDIS);
+    if (!url.isEmpty() && !RedisMirror.isAddress(url)) {
+      throw new TapelakeException(
+          "Cannot use live.redis-url in "
+              + home
+              + ": write it as redis://[[USER]:PASSWORD@]HOST:PORT, or with rediss:// for TLS.");
+    }
+
+    return url.isEmpty() ? null : url;
   }
 
   private void readPort(Key key) {

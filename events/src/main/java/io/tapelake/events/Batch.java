@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** The rows of one Kafka record, checked and ready to read column by column. Immutable. */
 public final class Batch {
@@ -20,6 +21,7 @@ public final class Batch {
   private final EventTable table;
   private final String channel;
   private final int rowCount;
+  private final OptionalLong heartbeatNs;
   private final List<ByteString> dictionary;
   private final Map<Column, ColumnValues> columns = new EnumMap<>(Column.class);
 
@@ -27,6 +29,8 @@ public final class Batch {
     this.table = table;
     this.channel = batch.getChannel();
     this.rowCount = batch.getRowCount();
+    this.heartbeatNs =
+        batch.hasHeartbeatNs() ? OptionalLong.of(batch.getHeartbeatNs()) : OptionalLong.empty();
     this.dictionary = new ArrayList<>(batch.getDictionaryList());
   }
 
@@ -68,8 +72,25 @@ public final class Batch {
     return channel;
   }
 
+  public String topic() {
+    return text(column(Column.KAFKA_TOPIC).value(0));
+  }
+
+  public int partition() {
+    return (int) column(Column.KAFKA_PARTITION).value(0);
+  }
+
+  public long offset() {
+    return column(Column.KAFKA_OFFSET).value(0);
+  }
+
   public int rowCount() {
     return rowCount;
+  }
+
+  /** The latest event time that the channel had reached on any shard, if the batch says. */
+  public OptionalLong heartbeatNs() {
+    return heartbeatNs;
   }
 
   /** Any of the table's columns, the derived ones included. */

@@ -97,6 +97,26 @@ public enum Column {
   TEXT(STRING, "The message's free text"),
   RAW(BYTES, "The message as received, less passwords"),
 
+  // alerts
+  ALERT_ID(STRING, "The same for the same episode, live or replayed"),
+  VERSION(INT, "From 1. Each version is complete, and replaces those before it"),
+  ALERT_STATUS("status", STRING, "OPEN, or SUPERSEDED once a bust or a replay has undone it"),
+  SOURCE(STRING, "LIVE or REPLAY"),
+  RULE(STRING, "The rule, such as spoofing"),
+  RULE_VERSION(INT, "Rises whenever the rule's logic changes"),
+  OWNER(STRING, "The beneficial owner, else the account"),
+  COUNTERPARTIES(STRING, "Other owners who took part, as a JSON array"),
+  START_NS(LONG, "The time of the episode's first event"),
+  END_NS(LONG, "The time of the episode's last event so far"),
+  SCORE(INT, "From 0 to 100"),
+  OCCURRENCES(INT, "How often the pattern occurred in the episode"),
+  SUMMARY(STRING, "What happened, in plain words"),
+  MEASUREMENTS(STRING, "Measured values beside their thresholds, as a JSON array"),
+  PARAMETERS(STRING, "The rule's thresholds, as a JSON object"),
+  REFERENCE_DATA(STRING, "The reference data that was used, as a JSON object"),
+  ALERT_EVENTS("events", STRING, "The rows of orders that were involved, as a JSON array"),
+  EVENTS_OMITTED(INT, "How many more events were involved"),
+
   // dead_letters and receipts
   INPUT(STRING, "The file or feed that was being read"),
   POSITION(LONG, "Byte offset in the input, after decompression"),

@@ -141,6 +141,37 @@ public enum EventTable {
       Column.PUBLISH_NS,
       Column.KAFKA_TOPIC,
       Column.KAFKA_PARTITION,
+      Column.KAFKA_OFFSET),
+
+  /** One row for each version of an alert. Its time is when that version was settled. */
+  ALERTS(
+      Column.TS,
+      Column.TS_NS,
+      Column.TRADING_DATE,
+      Column.ALERT_ID,
+      Column.VERSION,
+      Column.ALERT_STATUS,
+      Column.SOURCE,
+      Column.RULE,
+      Column.SCORE,
+      Column.OWNER,
+      Column.DESK,
+      Column.SYMBOL,
+      Column.SUMMARY,
+      Column.START_NS,
+      Column.END_NS,
+      Column.OCCURRENCES,
+      Column.COUNTERPARTIES,
+      Column.MEASUREMENTS,
+      Column.RULE_VERSION,
+      Column.PARAMETERS,
+      Column.REFERENCE_DATA,
+      Column.ALERT_EVENTS,
+      Column.EVENTS_OMITTED,
+      Column.CHANNEL,
+      Column.PUBLISH_NS,
+      Column.KAFKA_TOPIC,
+      Column.KAFKA_PARTITION,
       Column.KAFKA_OFFSET);
 
   private final String tableName = name().toLowerCase(Locale.ROOT);

@@ -79,7 +79,8 @@ abstract class ArchiveFixture {
 
   JobID submit(Duration interval, int parallelism, Configuration config) throws Exception {
     return flink.start(
-        new ArchiveJob(feed.kafka(), catalog.settings("test"), interval, parallelism), config);
+        new ArchiveJob(feed.kafka(), catalog.settings("test"), interval, parallelism)::addTo,
+        config);
   }
 
   JobID start(Duration interval, int parallelism, Configuration config) throws Exception {

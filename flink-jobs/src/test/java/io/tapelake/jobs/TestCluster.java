@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
@@ -46,9 +47,9 @@ final class TestCluster {
     cluster.start();
   }
 
-  JobID start(ArchiveJob job, Configuration config) throws Exception {
+  JobID start(Consumer<StreamExecutionEnvironment> job, Configuration config) throws Exception {
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
-    job.addTo(environment);
+    job.accept(environment);
     JobGraph graph = environment.getStreamGraph().getJobGraph();
     config
         .getOptional(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID)

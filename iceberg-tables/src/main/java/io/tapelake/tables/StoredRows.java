@@ -3,6 +3,7 @@ package io.tapelake.tables;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
+import io.tapelake.events.TapelakeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -12,11 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericDeleteFilter;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.util.ByteBuffers;
 
 /** Reads a table's rows back as the events that were published, without Trino. */
@@ -36,15 +43,66 @@ public final class StoredRows {
       List<Column> columns,
       Expression filter,
       BiConsumer<Event, Record> rows) {
-    Mappings mappings = Mappings.of(table, table.schema(), events);
+    List<String> names = names(table, events, columns);
+    give(
+        table,
+        events,
+        columns,
+        IcebergGenerics.read(table).select(names).where(filter).build(),
+        rows);
+  }
+
+  /** The same for all rows of one file that are not deleted. */
+  public static void scan(
+      Table table,
+      EventTable events,
+      List<Column> columns,
+      FileScanTask file,
+      BiConsumer<Event, Record> rows) {
+    give(
+        table,
+        events,
+        columns,
+        records(table, file, table.schema().select(names(table, events, columns))),
+        rows);
+  }
+
+  /** A file's rows that are not deleted. Columns that deletes need come after those asked for. */
+  public static CloseableIterable<Record> records(Table table, FileScanTask file, Schema wanted) {
+    if (file.file().format() != FileFormat.PARQUET) {
+      throw new TapelakeException(
+          "Cannot read " + file.file().location() + ": it is not a Parquet file.");
+    }
+
+    GenericDeleteFilter deletes = new GenericDeleteFilter(table.io(), file, table.schema(), wanted);
+    Schema schema = deletes.requiredSchema();
+    return deletes.filter(
+        Parquet.read(table.io().newInputFile(file.file()))
+            .project(schema)
+            .createReaderFunc(stored -> GenericParquetReaders.buildReader(schema, stored))
+            .build());
+  }
+
+  private static List<String> names(Table table, EventTable events, List<Column> columns) {
     List<String> names = new ArrayList<>();
     columns.forEach(column -> names.add(column.columnName()));
     if (columns.contains(Column.EXTRA)) {
-      mappings.columns().forEach(column -> names.add(column.name()));
+      Mappings.of(table, table.schema(), events)
+          .columns()
+          .forEach(column -> names.add(column.name()));
     }
 
-    try (CloseableIterable<Record> records =
-        IcebergGenerics.read(table).select(names).where(filter).build()) {
+    return names;
+  }
+
+  private static void give(
+      Table table,
+      EventTable events,
+      List<Column> columns,
+      CloseableIterable<Record> records,
+      BiConsumer<Event, Record> rows) {
+    Mappings mappings = Mappings.of(table, table.schema(), events);
+    try (records) {
       for (Record record : records) {
         rows.accept(event(events, columns, mappings, record), record);
       }

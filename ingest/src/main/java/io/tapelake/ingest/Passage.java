@@ -23,7 +23,7 @@ final class Passage implements Destination {
   public void add(Channel channel, Event row) {
     switch (row.table()) {
       case MARKET_DATA, ORDERS -> events.accept(channel, row);
-      case DEAD_LETTERS, RECEIPTS -> {}
+      case DEAD_LETTERS, RECEIPTS, ALERTS -> {}
     }
   }
 

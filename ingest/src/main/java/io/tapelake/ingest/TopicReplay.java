@@ -2,7 +2,6 @@ package io.tapelake.ingest;
 
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.Batch;
-import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
@@ -173,10 +172,7 @@ public final class TopicReplay {
         return;
       }
 
-      String topic = batch.entry((int) batch.column(Column.KAFKA_TOPIC).value(0)).toStringUtf8();
-      ends.put(
-          new TopicPartition(topic, (int) batch.column(Column.KAFKA_PARTITION).value(0)),
-          batch.column(Column.KAFKA_OFFSET).value(0) + 1);
+      ends.put(new TopicPartition(batch.topic(), batch.partition()), batch.offset() + 1);
       try {
         writer.write(batch);
         if (System.nanoTime() - lastCommit > COMMIT_NANOS) {

@@ -32,6 +32,10 @@ final class Instruments {
     return bySymbol.isEmpty();
   }
 
+  @Nullable Entry named(String canonicalSymbol, long day) {
+    return Entry.on(bySymbol.get(canonicalSymbol), day);
+  }
+
   /** An alias comes before a symbol, since an old ticker may now be another instrument's. */
   @Nullable Entry find(
       @Nullable String symbol,

@@ -47,6 +47,20 @@ final class MarketHours {
     return null;
   }
 
+  /** When the day's last session ends, or null if the calendar gives it no closing time. */
+  static @Nullable Instant close(TradingDays days, String calendar, LocalDate day) {
+    Entry entry = days.entry(calendar, day);
+    ZoneId zone = ZoneId.of(Objects.requireNonNull(entry.text(Field.ZONE)));
+    Instant early = earlyClose(entry, day, zone);
+    List<Session> sessions = sessions(calendar, entry, day);
+    if (sessions.isEmpty() || !early.equals(Instant.MAX)) {
+      return sessions.isEmpty() ? null : early;
+    }
+
+    LocalTime close = sessions.get(sessions.size() - 1).close();
+    return close.equals(LocalTime.MIDNIGHT) ? null : ZonedDateTime.of(day, close, zone).toInstant();
+  }
+
   private static List<Session> sessions(String calendar, Entry entry, LocalDate day) {
     // The built-in entries name no weekend, so that a weekend's events keep their own date.
     List<?> weekend =

@@ -3,8 +3,11 @@ package io.tapelake.reference;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.tables.Lake;
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,42 @@ public final class Reference {
       }
     }
     return new Reference(data);
+  }
+
+  /** Gives the lake's data as a background thread last read it, at most 30 seconds ago. */
+  public static Supplier<Reference> following(Lake lake) {
+    ReferenceWatch watch = ReferenceWatch.of(lake);
+    return () -> new Reference(watch.get());
+  }
+
+  public @Nullable AccountTerms account(String account, LocalDate date) {
+    Entry entry = Entry.on(data.accounts().get(account), date.toEpochDay());
+    return entry == null
+        ? null
+        : new AccountTerms(
+            entry.text(Field.OWNER), entry.text(Field.ACCOUNT_TYPE), entry.text(Field.DESK));
+  }
+
+  /** Takes a canonical symbol. */
+  public @Nullable InstrumentTerms instrument(String symbol, LocalDate date) {
+    Entry entry = data.instruments().named(symbol, date.toEpochDay());
+    return entry == null
+        ? null
+        : new InstrumentTerms(
+            (BigDecimal) entry.values().get(Field.TICK_SIZE),
+            (BigDecimal) entry.values().get(Field.MULTIPLIER),
+            (BigDecimal) entry.values().get(Field.PRICE_SCALE),
+            entry.text(Field.CURRENCY));
+  }
+
+  /** When trading ends by the venue's calendar, else the instrument's, or null if neither says. */
+  public @Nullable Instant close(String symbol, @Nullable String venue, LocalDate date) {
+    Entry instrument = data.instruments().named(symbol, date.toEpochDay());
+    String calendar = instrument == null ? null : instrument.text(Field.CALENDAR);
+    Instant close = venue == null ? null : MarketHours.close(data.tradingDays(), venue, date);
+    return close != null || calendar == null
+        ? close
+        : MarketHours.close(data.tradingDays(), calendar, date);
   }
 
   public boolean hasAccounts() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
+import io.tapelake.tables.DerivedTables;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,17 +12,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.view.View;
-import org.apache.iceberg.view.ViewBuilder;
 
 /**
  * Trino's views of what is now known. They name their columns, because Trino refuses a view whose
@@ -30,14 +24,12 @@ import org.apache.iceberg.view.ViewBuilder;
 final class ReferenceViews {
   static final String ORDERS = "orders_with_reference";
 
-  private static final String DIALECT = "trino";
-  private static final String OURS = "tapelake.view";
-
   private ReferenceViews() {}
 
   static void create(Lake lake) {
     for (ReferenceKind kind : ReferenceKind.values()) {
-      define(lake, kind.toString(), ReferenceTables.schema(kind), currentSql(kind));
+      DerivedTables.defineView(
+          lake, kind.toString(), ReferenceTables.schema(kind), currentSql(kind));
     }
 
     Schema stored = lake.table(EventTable.ORDERS).schema();
@@ -59,10 +51,7 @@ final class ReferenceViews {
       fields.add(instruments.findField(field.columnName()));
     }
 
-    Types.StructType columns =
-        TypeUtil.assignFreshIds(Types.StructType.of(fields), new AtomicInteger()::incrementAndGet)
-            .asStructType();
-    define(lake, ORDERS, new Schema(columns.fields()), ordersSql());
+    DerivedTables.defineView(lake, ORDERS, DerivedTables.schema(fields), ordersSql());
   }
 
   static String currentSql(ReferenceKind kind) {
@@ -99,30 +88,5 @@ final class ReferenceViews {
       case DESK -> "coalesce(o.decoded_desk, a.desk)";
       default -> "o.\"" + column.columnName() + '"';
     };
-  }
-
-  // A table or view that someone else gave this name is left alone.
-  private static void define(Lake lake, String name, Schema schema, String sql) {
-    TableIdentifier identifier = Lake.identifier(name);
-    ViewBuilder builder =
-        lake.catalog()
-            .buildView(identifier)
-            .withSchema(schema)
-            .withDefaultCatalog(lake.catalog().name())
-            .withDefaultNamespace(identifier.namespace())
-            .withQuery(DIALECT, sql)
-            .withProperty(OURS, "true");
-    try {
-      if (lake.catalog().viewExists(identifier)) {
-        View view = lake.catalog().loadView(identifier);
-        if (view.properties().containsKey(OURS) && !view.sqlFor(DIALECT).sql().equals(sql)) {
-          builder.replace();
-        }
-      } else {
-        builder.create();
-      }
-    } catch (AlreadyExistsException | CommitFailedException e) {
-      // A table has the name, or another load has just done the same.
-    }
   }
 }

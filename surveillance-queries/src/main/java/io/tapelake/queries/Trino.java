@@ -3,6 +3,7 @@ package io.tapelake.queries;
 import io.tapelake.events.TapelakeException;
 import io.trino.jdbc.TrinoDriver;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -60,8 +61,22 @@ public final class Trino implements AutoCloseable {
 
       return OptionalLong.empty();
     } catch (SQLException e) {
-      String cause = String.valueOf(e.getMessage()).replaceFirst("^Query failed \\(#\\w+\\): ", "");
-      throw new TapelakeException("Cannot run the query: " + cause, e);
+      throw failure(e);
+    }
+  }
+
+  /** Runs a query with a value for each of its question marks. */
+  public void query(String sql, List<?> values, Rows rows) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < values.size(); i++) {
+        statement.setObject(i + 1, values.get(i));
+      }
+
+      try (ResultSet result = statement.executeQuery()) {
+        deliver(result, rows);
+      }
+    } catch (SQLException e) {
+      throw failure(e);
     }
   }
 
@@ -72,6 +87,11 @@ public final class Trino implements AutoCloseable {
     } catch (SQLException e) {
       throw new TapelakeException("Cannot close the connection to Trino: " + e.getMessage(), e);
     }
+  }
+
+  private static TapelakeException failure(SQLException e) {
+    String cause = String.valueOf(e.getMessage()).replaceFirst("^Query failed \\(#\\w+\\): ", "");
+    return new TapelakeException("Cannot run the query: " + cause, e);
   }
 
   private static void deliver(ResultSet result, Rows rows) throws SQLException {

@@ -35,6 +35,11 @@ public final class Topics {
         : List.of(live(settings, table));
   }
 
+  /** The topic of running measures, which keeps the latest record of each key. */
+  public static String measures(KafkaSettings settings) {
+    return settings.topicPrefix() + ".measures";
+  }
+
   /** Creates the topics that are missing, checks those that exist, and registers the contract. */
   public static void create(KafkaSettings settings, Duration retention) {
     Map<String, String> rows = config("delete", retention.toMillis());
@@ -44,6 +49,7 @@ public final class Topics {
     // These two are why no message is loaded twice, so they never expire.
     topics.add(topic(channels(settings), 1, config("compact", -1)));
     topics.add(topic(marks(settings), 1, config("delete", -1)));
+    topics.add(topic(measures(settings), 1, config("compact", -1)));
     ContractRegistry contracts = new ContractRegistry(settings);
     topics.add(topic(contracts.topic(), 1, config("delete", -1)));
     try (Admin admin = settings.admin()) {
@@ -84,7 +90,7 @@ public final class Topics {
   static boolean isSharded(EventTable table) {
     return switch (table) {
       case MARKET_DATA, ORDERS -> true;
-      case DEAD_LETTERS, RECEIPTS -> false;
+      case DEAD_LETTERS, RECEIPTS, ALERTS -> false;
     };
   }
 

@@ -1,0 +1,75 @@
+package io.tapelake.jobs.surveil;
+
+import io.tapelake.events.Column;
+import io.tapelake.events.Event;
+import io.tapelake.events.EventTable;
+import io.tapelake.reference.Enricher;
+import io.tapelake.tables.Lake;
+import io.tapelake.tables.StoredRows;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ScanTaskParser;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+
+/** One trading day's rows, with symbols and desks by the reference data as it is now. */
+final class DayRows {
+  private final LocalDate date;
+  private final Table orders;
+  private final Table marketData;
+  private final Enricher enricher;
+
+  DayRows(Lake lake, LocalDate date) {
+    this.date = date;
+    this.orders = lake.table(EventTable.ORDERS);
+    this.marketData = lake.table(EventTable.MARKET_DATA);
+    this.enricher = Enricher.following(lake);
+  }
+
+  List<Messages.Part> parts(EventTable table) {
+    boolean isOrders = table == EventTable.ORDERS;
+    List<Messages.Part> parts = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> tasks =
+        (isOrders ? orders : marketData)
+            .newScan()
+            .filter(Expressions.equal(Column.TRADING_DATE.columnName(), date.toString()))
+            .ignoreResiduals()
+            .planFiles()) {
+      tasks.forEach(task -> parts.add(new Messages.Part(isOrders, ScanTaskParser.toJson(task))));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+
+    return parts;
+  }
+
+  /** Gives each of the day's events that has a symbol, with its channel. */
+  void read(Messages.Part part, BiConsumer<Event, String> events) {
+    EventTable table = part.orders() ? EventTable.ORDERS : EventTable.MARKET_DATA;
+    List<Column> columns =
+        table.columns().stream()
+            .filter(
+                column -> column == Column.CHANNEL || !(column.isDerived() || column == Column.RAW))
+            .toList();
+    StoredRows.scan(
+        part.orders() ? orders : marketData,
+        table,
+        columns,
+        ScanTaskParser.fromJson(part.task(), true),
+        (event, record) -> {
+          if (event.has(Column.TRADING_DATE)
+              && event.number(Column.TRADING_DATE) == date.toEpochDay()) {
+            enricher.accept(Enricher.asDecoded(event));
+            if (event.has(Column.SYMBOL)) {
+              events.accept(event, String.valueOf(record.getField(Column.CHANNEL.columnName())));
+            }
+          }
+        });
+  }
+}

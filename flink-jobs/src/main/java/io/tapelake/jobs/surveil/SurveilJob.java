@@ -1,0 +1,127 @@
+package io.tapelake.jobs.surveil;
+
+import io.tapelake.alerting.AlertRows;
+import io.tapelake.catalog.CatalogSettings;
+import io.tapelake.detection.Alert;
+import io.tapelake.events.Column;
+import io.tapelake.events.EventTable;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.jobs.surveil.Messages.Part;
+import io.tapelake.jobs.surveil.Messages.Raised;
+import io.tapelake.jobs.surveil.Messages.Row;
+import io.tapelake.tables.Lake;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.CloseableIterator;
+
+/** The batch job: reads a day's files, sorts each symbol's rows by time, and runs the detectors. */
+final class SurveilJob {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private final CatalogSettings catalog;
+  private final LocalDate date;
+  private final List<Part> parts;
+  private final Set<String> symbols = new HashSet<>();
+  private long orderEvents;
+
+  /** Fixes which files will be read. */
+  SurveilJob(CatalogSettings catalog, Lake lake, LocalDate date) {
+    this.catalog = catalog;
+    this.date = date;
+    DayRows rows = new DayRows(lake, date);
+    this.parts = rows.parts(EventTable.ORDERS);
+    for (Part part : parts) {
+      rows.read(
+          part,
+          (event, channel) -> {
+            symbols.add(event.string(Column.SYMBOL));
+            orderEvents++;
+          });
+    }
+
+    parts.addAll(rows.parts(EventTable.MARKET_DATA));
+  }
+
+  long orderEvents() {
+    return orderEvents;
+  }
+
+  /** For each text of thresholds, every version of its alerts, oldest first. */
+  List<List<Alert>> run(List<String> thresholds, int parallelism) {
+    List<List<Alert>> alerts = new ArrayList<>();
+    thresholds.forEach(unused -> alerts.add(new ArrayList<>()));
+    if (symbols.isEmpty()) {
+      return alerts;
+    }
+
+    try (StreamExecutionEnvironment environment =
+            StreamExecutionEnvironment.createLocalEnvironment(parallelism, config());
+        CloseableIterator<Raised> results = start(environment, thresholds)) {
+      while (results.hasNext()) {
+        Raised raised = results.next();
+        alerts.get(raised.thresholds()).add(AlertRows.alert(EventBytes.event(raised.row())));
+      }
+    } catch (Exception e) {
+      Throwable cause = e;
+      while (cause.getCause() != null && !(cause instanceof TapelakeException)) {
+        cause = cause.getCause();
+      }
+
+      throw new TapelakeException("Cannot run the detectors over " + date + ": " + cause, e);
+    }
+
+    Comparator<Alert> order =
+        Comparator.comparingLong(Alert::decidedNs)
+            .thenComparing(Alert::alertId)
+            .thenComparingInt(Alert::version);
+    alerts.forEach(list -> list.sort(order));
+    return alerts;
+  }
+
+  private CloseableIterator<Raised> start(
+      StreamExecutionEnvironment environment, List<String> thresholds) throws Exception {
+    return environment
+        .fromData(parts, Types.POJO(Part.class))
+        .uid("surveil-files")
+        .rebalance()
+        .flatMap(new ReadParts(catalog, date, symbols), Types.POJO(Row.class))
+        .uid("surveil-read")
+        // Flink only sorts by these, so they can be nanoseconds.
+        .assignTimestampsAndWatermarks(
+            WatermarkStrategy.<Row>noWatermarks()
+                .withTimestampAssigner((row, unused) -> row.tsNs()))
+        .keyBy(Row::symbol, Types.STRING)
+        .process(new DetectSymbols(catalog, thresholds), Types.POJO(Raised.class))
+        .uid("surveil-detect")
+        .executeAndCollect("tapelake-surveil " + date);
+  }
+
+  private static Configuration config() {
+    return new Configuration()
+        .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
+        .set(PipelineOptions.GENERIC_TYPES, false)
+        .set(PipelineOptions.OBJECT_REUSE, true)
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+        .set(RestOptions.ADDRESS, LOOPBACK)
+        .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+        .set(RestOptions.BIND_PORT, "0")
+        .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+        .set(TaskManagerOptions.HOST, LOOPBACK)
+        .set(TaskManagerOptions.BIND_HOST, LOOPBACK);
+  }
+}
