@@ -37,7 +37,7 @@ public record Part(
       case ORDERS -> orders;
       case MARKET_DATA -> marketData;
       case DEAD_LETTERS -> deadLetters;
-      case RECEIPTS -> 0;
+      case RECEIPTS, ALERTS -> 0;
     };
   }
 }
