@@ -112,7 +112,8 @@ final class ReconcileCommand extends Subcommand {
     List<FileReport> reports = new ArrayList<>();
     try (Reconciler reconciler = open()) {
       for (FeedFile file : files) {
-        try (ProgressBar bar = new ProgressBar(tapelake.terminal(), file.path(), System::nanoTime)) {
+        try (ProgressBar bar =
+            new ProgressBar(tapelake.terminal(), file.path(), System::nanoTime)) {
           reports.add(reconciler.check(file, bar));
         }
       }

@@ -16,8 +16,21 @@ import org.jspecify.annotations.Nullable;
 final class Reconciliations {
   private static final List<String> DAY_COLUMNS =
       List.of(
-          "channel", "day", "received", "stored", "duplicates", "dead_letters", "session", "other",
-          "events", "rows", "in_kafka", "receipt_digest", "row_digest", "missing", "withdrawn",
+          "channel",
+          "day",
+          "received",
+          "stored",
+          "duplicates",
+          "dead_letters",
+          "session",
+          "other",
+          "events",
+          "rows",
+          "in_kafka",
+          "receipt_digest",
+          "row_digest",
+          "missing",
+          "withdrawn",
           "verdict");
   private static final List<String> FILE_COLUMNS =
       List.of("file", "read", "expected", "found", "absent", "verdict");
@@ -112,7 +125,9 @@ final class Reconciliations {
     }
 
     int count = sentences.size();
-    tapelake.terminal().say((count == 0 ? "No" : count) + (count == 1 ? " difference." : " differences."));
+    tapelake
+        .terminal()
+        .say((count == 0 ? "No" : count) + (count == 1 ? " difference." : " differences."));
     return count == 0;
   }
 

@@ -37,13 +37,20 @@ final class SimulateCommand extends Subcommand {
   @Spec
   CommandSpec spec;
 
-  @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write. Files of the same names are replaced.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "Where to write. Files of the same names are replaced.")
   Path out = Path.of("");
 
   @Option(names = "--seed", paramLabel = "N", description = "Default: 1.")
   long seed = 1;
 
-  @Option(names = "--date", paramLabel = "DATE", description = "The first day. Default: 2026-03-02.")
+  @Option(
+      names = "--date",
+      paramLabel = "DATE",
+      description = "The first day. Default: 2026-03-02.")
   @Nullable LocalDate date;
 
   @Option(names = "--days", paramLabel = "N", description = "Weekdays in a row. Default: 1.")
@@ -52,19 +59,35 @@ final class SimulateCommand extends Subcommand {
   @Option(names = "--symbols", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   int symbols = Size.DEFAULT.symbols();
 
-  @Option(names = "--events", paramLabel = "N", description = "About how many ITCH messages a day. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--events",
+      paramLabel = "N",
+      description = "About how many ITCH messages a day. Default: ${DEFAULT-VALUE}.")
   long events = Size.DEFAULT.events();
 
-  @Option(names = "--episodes", paramLabel = "N", description = "Abusive episodes, and twins, for each rule and day. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--episodes",
+      paramLabel = "N",
+      description =
+          "Abusive episodes, and twins, for each rule and day. Default: ${DEFAULT-VALUE}.")
   int episodes = Size.DEFAULT.episodes();
 
-  @Option(names = "--rate", paramLabel = "N", description = "Plays today on loopback sockets for 'listen', at N messages a second.")
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "Plays today on loopback sockets for 'listen', at N messages a second.")
   @Nullable Integer rate;
 
-  @Option(names = "--transport", paramLabel = "NAME", description = "With --rate, for ITCH: soupbintcp (the default) or moldudp64.")
+  @Option(
+      names = "--transport",
+      paramLabel = "NAME",
+      description = "With --rate, for ITCH: soupbintcp (the default) or moldudp64.")
   LiveDay.@Nullable Transport transport;
 
-  @Option(names = "--port", paramLabel = "N", description = "With --rate, the first of six ports. Default: any that are free.")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "With --rate, the first of six ports. Default: any that are free.")
   int port;
 
   @Override
@@ -84,7 +107,14 @@ final class SimulateCommand extends Subcommand {
       say("To load it:");
       sayHowToLoadReference();
       for (String venue : Simulation.VENUES) {
-        say("  ./tapelake ingest --venue " + venue + " " + quoted(out) + "/*.venue-" + venue + ".*");
+        say(
+            "  ./tapelake ingest --venue "
+                + venue
+                + " "
+                + quoted(out)
+                + "/*.venue-"
+                + venue
+                + ".*");
       }
 
       say("  ./tapelake ingest " + quoted(out) + "/*.fix");
@@ -94,18 +124,24 @@ final class SimulateCommand extends Subcommand {
   }
 
   private Simulation simulation() {
-    require(days >= 1 && days <= MAX_DAYS, "Cannot simulate " + days + " days: give 1 to " + MAX_DAYS);
+    require(
+        days >= 1 && days <= MAX_DAYS, "Cannot simulate " + days + " days: give 1 to " + MAX_DAYS);
     if (rate == null) {
       require(transport == null && port == 0, "Cannot use --transport or --port without --rate");
     } else {
       int lastFirstPort = MAX_PORT - LiveDay.PORTS + 1;
       require(rate >= 1, "Cannot play " + rate + " messages a second: give 1 or more");
-      require(date == null && days == 1, "Cannot use --date or --days with --rate: a live feed is always today's");
-      require(port >= 0 && port <= lastFirstPort, "Cannot use port " + port + ": give 1 to " + lastFirstPort);
+      require(
+          date == null && days == 1,
+          "Cannot use --date or --days with --rate: a live feed is always today's");
+      require(
+          port >= 0 && port <= lastFirstPort,
+          "Cannot use port " + port + ": give 1 to " + lastFirstPort);
     }
 
     try {
-      return new Simulation(seed, date == null ? DEFAULT_DATE : date, new Size(symbols, events, episodes));
+      return new Simulation(
+          seed, date == null ? DEFAULT_DATE : date, new Size(symbols, events, episodes));
     } catch (TapelakeException e) {
       throw new CommandLine.ParameterException(spec.commandLine(), e.getMessage(), e);
     }
@@ -114,7 +150,11 @@ final class SimulateCommand extends Subcommand {
   private void write(Simulation simulation, ResultPrinter printer) throws IOException {
     simulation.writeReference(out);
     printer.start(List.of("file", "holds", "count", "bytes"));
-    print(printer, out.resolve(Simulation.ACCOUNTS_FILE), "accounts", simulation.accountsCsv().lines().count() - 1);
+    print(
+        printer,
+        out.resolve(Simulation.ACCOUNTS_FILE),
+        "accounts",
+        simulation.accountsCsv().lines().count() - 1);
     print(printer, out.resolve(Simulation.INSTRUMENTS_FILE), "instruments", symbols);
     for (int day = 0; day < days; day++) {
       DayReport report = simulation.writeNextDay(out);
@@ -128,10 +168,14 @@ final class SimulateCommand extends Subcommand {
     }
   }
 
-  private void stream(Simulation simulation, int messagesPerSecond, ResultPrinter printer) throws IOException, InterruptedException {
+  private void stream(Simulation simulation, int messagesPerSecond, ResultPrinter printer)
+      throws IOException, InterruptedException {
     LiveDay.Transport chosen = transport == null ? LiveDay.Transport.SOUPBINTCP : transport;
     try (LiveDay day = LiveDay.open(simulation, LiveDay.today(), out, chosen, port)) {
-      say("Waiting for a listener. Add the lines of " + out.resolve(LiveDay.SETTINGS_FILE) + " to tapelake.properties, then:");
+      say(
+          "Waiting for a listener. Add the lines of "
+              + out.resolve(LiveDay.SETTINGS_FILE)
+              + " to tapelake.properties, then:");
       sayHowToLoadReference();
       say("  ./tapelake listen");
       day.awaitListeners(PATIENCE);
@@ -139,24 +183,39 @@ final class SimulateCommand extends Subcommand {
       DayReport report = day.play(messagesPerSecond);
       day.awaitDelivery(PATIENCE);
       printer.start(List.of("trading_date", "itch_messages", "fix_reports", "episodes", "truth"));
-      printer.add(List.of(report.date(), report.itchTotal(), report.fixReports(), report.truth().size(), DayFiles.in(out, report.date()).truth().toString()));
+      printer.add(
+          List.of(
+              report.date(),
+              report.itchTotal(),
+              report.fixReports(),
+              report.truth().size(),
+              DayFiles.in(out, report.date()).truth().toString()));
       warn(report);
     }
   }
 
-  private static void print(ResultPrinter printer, Path file, String holds, long count) throws IOException {
+  private static void print(ResultPrinter printer, Path file, String holds, long count)
+      throws IOException {
     printer.add(List.of(file.toString(), holds, count, Files.size(file)));
   }
 
   private void warn(DayReport report) {
     if (!report.dropped().isEmpty()) {
-      say(report.date() + ": " + report.dropped().size() + " episodes were left out, such as " + report.dropped().get(0) + ".");
+      say(
+          report.date()
+              + ": "
+              + report.dropped().size()
+              + " episodes were left out, such as "
+              + report.dropped().get(0)
+              + ".");
     }
   }
 
   private void sayHowToLoadReference() {
     say("  ./tapelake reference load accounts " + quoted(out.resolve(Simulation.ACCOUNTS_FILE)));
-    say("  ./tapelake reference load instruments " + quoted(out.resolve(Simulation.INSTRUMENTS_FILE)));
+    say(
+        "  ./tapelake reference load instruments "
+            + quoted(out.resolve(Simulation.INSTRUMENTS_FILE)));
   }
 
   /** As a shell needs it. */

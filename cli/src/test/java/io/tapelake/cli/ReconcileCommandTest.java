@@ -56,7 +56,8 @@ class ReconcileCommandTest {
       assertThat(run("--format csv").lines()).singleElement().asString().endsWith(",differences");
 
       Path log = data.resolve("a.log");
-      Files.writeString(log, "8=FIX.4.4|9=0|35=D|49=F|56=B|34=7|52=20260302-15:00:00|11=C|10=000|\n");
+      Files.writeString(
+          log, "8=FIX.4.4|9=0|35=D|49=F|56=B|34=7|52=20260302-15:00:00|11=C|10=000|\n");
       Run never = run("--format csv " + log);
       assertThat(never.status()).isEqualTo(1);
       assertThat(never.out()).contains("a.log,1,1,0,1,DIFFERENT,", "message 7. Nothing has been");

@@ -21,15 +21,34 @@ class SimulateCommandTest {
   @Test
   void writesWeekdaysThatTheOtherCommandsRead() {
     Path out = folder.resolve("two days");
-    Run run = Run.of("simulate", "--out", out, "--date", "2026-03-06", "--days", 2, "--symbols", 3, "--events", 1000, "--episodes", 0, "--format", "csv");
+    Run run =
+        Run.of(
+            "simulate",
+            "--out",
+            out,
+            "--date",
+            "2026-03-06",
+            "--days",
+            2,
+            "--symbols",
+            3,
+            "--events",
+            1000,
+            "--episodes",
+            0,
+            "--format",
+            "csv");
     Path monday = out.resolve("2026-03-09.venue-DEMB.itch");
     int messages = Run.of("decode", monday, "--format", "json").lines().size();
 
-    assertThat(run.lines()).hasSize(13).anyMatch(line -> line.startsWith(monday + ",ITCH messages," + messages + ","));
+    assertThat(run.lines())
+        .hasSize(13)
+        .anyMatch(line -> line.startsWith(monday + ",ITCH messages," + messages + ","));
     assertThat(run.err()).contains("ingest '" + out + "'/*.fix");
     assertThat(Run.of("decode", out.resolve("2026-03-06.drop-copy.fix")).out()).contains("ACCT-");
     for (ReferenceKind kind : List.of(ReferenceKind.ACCOUNTS, ReferenceKind.INSTRUMENTS)) {
-      ReferenceFile file = ReferenceFile.read(kind, out.resolve(kind + ".csv"), new CsvOptions(null, null, null));
+      ReferenceFile file =
+          ReferenceFile.read(kind, out.resolve(kind + ".csv"), new CsvOptions(null, null, null));
       assertThat(file.ignoredColumns()).isEmpty();
     }
   }

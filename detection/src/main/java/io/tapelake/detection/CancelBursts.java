@@ -116,7 +116,6 @@ final class CancelBursts extends Detector {
       finding.atMost("crowd_ratio", day.market.crowding(owner, leadNs, toNs), CROWD_RATIO);
     }
 
-
     if (!finding.holds()) {
       return;
     }

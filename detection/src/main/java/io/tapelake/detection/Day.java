@@ -99,7 +99,6 @@ final class Day implements Stored {
         held += owner.size();
       }
 
-
       unmatched.removeIf(fill -> fill.tsNs() < nowNs - MATCH_NS);
       sweepNs = held == 0 ? Times.NEVER : nowNs + SWEEP_NS;
     }

@@ -74,7 +74,7 @@ final class Fill implements Stored {
     negotiated = archive.flag(negotiated);
     today = archive.flag(today);
     other = archive.optional(other, Fill::new);
- onTape = archive.flag(onTape);
- archive.all(reports, Report::new);
+    onTape = archive.flag(onTape);
+    archive.all(reports, Report::new);
   }
 }

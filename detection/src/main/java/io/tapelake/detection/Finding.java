@@ -74,8 +74,8 @@ final class Finding {
   }
 
   List<Alert.Measurement> measurements() {
- return measurements.stream().map(Supplier::get).toList();
-}
+    return measurements.stream().map(Supplier::get).toList();
+  }
 
   boolean holds() {
     return holds;
@@ -142,7 +142,10 @@ final class Finding {
   // Described only on demand, since few findings are raised.
   private Finding add(String name, double value, @Nullable Supplier<String> threshold) {
     if (holds && Double.isFinite(value)) {
-      measurements.add(() -> new Alert.Measurement(name, round(value).doubleValue(), threshold == null ? null : threshold.get()));
+      measurements.add(
+          () ->
+              new Alert.Measurement(
+                  name, round(value).doubleValue(), threshold == null ? null : threshold.get()));
     }
 
     return this;

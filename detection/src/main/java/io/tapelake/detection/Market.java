@@ -239,8 +239,8 @@ final class Market implements Stored {
   }
 
   private Traffic widest() {
- return feed.withdrawals.latest() > firm.withdrawals.latest() ? feed : firm;
-}
+    return feed.withdrawals.latest() > firm.withdrawals.latest() ? feed : firm;
+  }
 
   private void trade(long nowNs, long price, long quantity, @Nullable String currency) {
     volume.add(nowNs, quantity);

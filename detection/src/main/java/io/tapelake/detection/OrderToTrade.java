@@ -5,15 +5,14 @@ import static io.tapelake.detection.Parameter.RATIO_NUMBER;
 import static io.tapelake.detection.Parameter.RATIO_ORDERS;
 import static io.tapelake.detection.Parameter.RATIO_VOLUME;
 
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * The ratios of RTS 9, for an owner's day in an instrument at a venue. They are judged after the close, and
- * again at the day's end if more has happened.
+ * The ratios of RTS 9, for an owner's day in an instrument at a venue. They are judged after the
+ * close, and again at the day's end if more has happened.
  */
 final class OrderToTrade extends Detector {
   private final Map<String, Tally> tallies = new LinkedHashMap<>();
@@ -139,7 +138,9 @@ final class OrderToTrade extends Detector {
               .points(40, excess, 1, 5)
               .says(
                   "%s sent %s what counts as %s for %s: ratios of %s by number and %s by volume."
- .formatted(owner.name, tally.first.venue == null ? "its venue" : tally.first.venue,
+                      .formatted(
+                          owner.name,
+                          tally.first.venue == null ? "its venue" : tally.first.venue,
                           Words.count(tally.orders, "order"),
                           Words.count(transactions, "transaction"),
                           Words.number(byNumber),

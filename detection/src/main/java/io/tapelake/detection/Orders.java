@@ -283,9 +283,8 @@ final class Orders implements Stored {
       return;
     }
 
-    boolean involuntary = Cancels.isInvoluntary(event)
-            || order.kind == Order.Kind.IMMEDIATE
-            || day.market.isHalted();
+    boolean involuntary =
+        Cancels.isInvoluntary(event) || order.kind == Order.Kind.IMMEDIATE || day.market.isHalted();
     if (involuntary && order.state == State.PULLED) {
       // One copy may give the cause that another left out.
       order.state = State.REMOVED;
@@ -328,7 +327,8 @@ final class Orders implements Stored {
       owner.recount(order);
     }
 
-    long change = (order.state == State.WORKING && !order.sliced ? order.leaves : 0) - order.countedOpen;
+    long change =
+        (order.state == State.WORKING && !order.sliced ? order.leaves : 0) - order.countedOpen;
     if (change != 0) {
       order.countedOpen += change;
       position(order).open(order.side, change);
@@ -346,5 +346,4 @@ final class Orders implements Stored {
   private Positions.Position position(Order order) {
     return positions.of(order.party.account, order.currency);
   }
-
 }

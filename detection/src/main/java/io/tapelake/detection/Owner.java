@@ -46,7 +46,7 @@ final class Owner implements Stored {
   /** Whether today it mostly says so, or has a habit of showing like sizes on both sides. */
   boolean makesMarket() {
     return declared * 2 > displayedOrders
- || (displayedOrders >= HABIT_ORDERS && quotes >= HABIT_SHARE * displayedOrders);
+        || (displayedOrders >= HABIT_ORDERS && quotes >= HABIT_SHARE * displayedOrders);
   }
 
   /** Brings the totals into line with an order that has changed. */
@@ -94,10 +94,9 @@ final class Owner implements Stored {
   }
 
   void forget(long nowNs, long memoryNs) {
- if (size() == 0) {
- return;
- }
-
+    if (size() == 0) {
+      return;
+    }
 
     traffic.forget(nowNs);
     pulled.removeIf(order -> order.endedNs() < nowNs - PULLED_MEMORY_NS);

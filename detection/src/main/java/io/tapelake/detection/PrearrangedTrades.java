@@ -91,10 +91,9 @@ final class PrearrangedTrades extends Detector {
 
     finding.counterparties.add(b.name);
     for (Fill fill : pair.unreported) {
- fill.order.reported = true;
- finding.event(fill.order.entry);
-}
-
+      fill.order.reported = true;
+      finding.event(fill.order.entry);
+    }
 
     finding.restsOn(pair.unreported, 1).points(15, multiple, 5, 20).points(15, mutual, 0.25, 1);
     pair.unreported.clear();

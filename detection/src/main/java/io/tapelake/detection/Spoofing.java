@@ -10,7 +10,6 @@ import static io.tapelake.detection.Parameter.SPOOF_CANCEL_WITHIN;
 import static io.tapelake.detection.Parameter.SPOOF_DEPTH_MEDIAN_RATIO;
 import static io.tapelake.detection.Parameter.SPOOF_DEPTH_SHARE;
 import static io.tapelake.detection.Parameter.SPOOF_EXECUTED;
-
 import static io.tapelake.detection.Parameter.SPOOF_MANUAL_CANCEL_WITHIN;
 import static io.tapelake.detection.Parameter.SPOOF_MARKET_MOVE;
 import static io.tapelake.detection.Parameter.SPOOF_MEDIAN_RATIO;
@@ -132,14 +131,14 @@ final class Spoofing extends Detector {
 
     double ratio = (double) size / Math.max(bait.opposite, size / 100.0);
     long delayNs = bait.withdrawnNs - bait.lastFillNs();
-    
+
     Finding finding =
         large(bait, day.finding(layered ? Rule.LAYERING : Rule.SPOOFING, bait.owner))
             .atLeast("size_ratio", ratio, SPOOF_SIZE_RATIO)
             .atLeast("withdrawn_share", withdrawnShare(bait), SPOOF_WITHDRAWN)
             .atMost("executed_share", bait.executedShare(), SPOOF_EXECUTED)
             .atMost("renewed_share", (double) renewed / size, SPOOF_RENEWED);
- unprompted(bait, firstGoneNs, finding);
+    unprompted(bait, firstGoneNs, finding);
     if (moving) {
       finding.atLeast("moves_per_order", bait.averageMoves(), LAYER_MOVES);
     } else {
@@ -186,12 +185,13 @@ final class Spoofing extends Detector {
   }
 
   /**
-   * Tests that the withdrawal did not follow a market-wide move. Cancels come in clusters, so with a
-   * book a crowd of them is an excuse only if the price had just moved too.
+   * Tests that the withdrawal did not follow a market-wide move. Cancels come in clusters, so with
+   * a book a crowd of them is an excuse only if the price had just moved too.
    */
   private void unprompted(Bait bait, long goneNs, Finding finding) {
     // What the orders themselves did to the mid is no excuse.
- long fromNs = Math.min(goneNs, Math.max(goneNs - span(SPOOF_CANCEL_WITHIN), bait.lastEntryNs() + 1));
+    long fromNs =
+        Math.min(goneNs, Math.max(goneNs - span(SPOOF_CANCEL_WITHIN), bait.lastEntryNs() + 1));
     long before = day.market.mids.before(fromNs);
     long then = day.market.mids.before(goneNs);
     if (before != Rows.NONE) {
@@ -203,7 +203,7 @@ final class Spoofing extends Detector {
     }
 
     long leadNs = before == Rows.NONE ? goneNs - span(SPOOF_SETTLE) : fromNs;
- double crowding = day.market.crowding(bait.owner, leadNs, nowNs());
+    double crowding = day.market.crowding(bait.owner, leadNs, nowNs());
     finding.atMost("crowd_ratio", crowding, CROWD_RATIO);
   }
 

@@ -123,7 +123,7 @@ final class Trades implements Stored {
       fill.today = false;
       // Its owner would keep the whole day's orders alive.
       fill.order.party.owner = null;
- fill.other = null;
+      fill.other = null;
     }
   }
 

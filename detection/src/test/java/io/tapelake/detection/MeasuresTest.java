@@ -112,7 +112,8 @@ class MeasuresTest {
     replay.engine.carryPosition("A", "FUTURE", "USD", 100 * ONE);
     replay.engine.carryOrder(script.rows.get(firstDay - 1).event());
     replay.play(script.rows.subList(firstDay, script.rows.size()));
-    assertThat(new Run("").play(script.rows).measures).endsWith(replay.measures.toArray(Measure[]::new));
+    assertThat(new Run("").play(script.rows).measures)
+        .endsWith(replay.measures.toArray(Measure[]::new));
     assertThat(List.of(last().position(), last().openBuy(), last().openSell()))
         .containsExactly(-90 * ONE, 0L, 300 * ONE);
   }

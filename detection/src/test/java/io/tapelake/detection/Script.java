@@ -10,7 +10,8 @@ import java.util.List;
 
 /** Writes the rows of a drop copy, and of a feed if asked. Prices are in cents. */
 final class Script {
-  static final long START_NS = Instant.parse("2026-03-02T15:00:00Z").getEpochSecond() * Times.SECOND;
+  static final long START_NS =
+      Instant.parse("2026-03-02T15:00:00Z").getEpochSecond() * Times.SECOND;
   static final long CLOSE_NS = START_NS + Times.HOUR;
   static final long CENT = Decimals.ONE / 100;
 

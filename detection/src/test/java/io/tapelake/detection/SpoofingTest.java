@@ -191,7 +191,8 @@ class SpoofingTest {
   private List<Ticket> layers(Side side, int count, long size) {
     List<Ticket> layers = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      layers.add(script.order("A", side, size, 10_134 - side.sign() * (1 + i % 5)).enter().after(15));
+      layers.add(
+          script.order("A", side, size, 10_134 - side.sign() * (1 + i % 5)).enter().after(15));
     }
 
     return layers;

@@ -1,7 +1,7 @@
 package io.tapelake.reconciliation;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.tapelake.reconciliation.TestStack.sentences;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapelake.events.EventTable;
 import io.tapelake.tables.Lake;
@@ -22,8 +22,10 @@ class WithdrawnLoadTest extends StackTest {
     Path file = itch("day", IntStream.rangeClosed(1, 5));
     stack.load(file);
     Withdrawal withdrawal;
-    try (Withdrawer withdrawer = new Withdrawer(stack.kafka, stack.catalog, Duration.ZERO, note -> {})) {
-      withdrawal = withdrawer.withdraw(new Request(file, null, null, Set.of()), "ann", "wrong date");
+    try (Withdrawer withdrawer =
+        new Withdrawer(stack.kafka, stack.catalog, Duration.ZERO, note -> {})) {
+      withdrawal =
+          withdrawer.withdraw(new Request(file, null, null, Set.of()), "ann", "wrong date");
     }
 
     assertThat(stack.check().days())

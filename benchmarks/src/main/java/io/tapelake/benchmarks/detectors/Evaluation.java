@@ -2,21 +2,21 @@ package io.tapelake.benchmarks.detectors;
 
 import io.tapelake.detection.Thresholds;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.simulator.Episode;
 import io.tapelake.simulator.Size;
 import io.tapelake.testing.SharedData;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import io.tapelake.simulator.Episode;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.LongStream;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,7 +36,8 @@ final class Evaluation implements Callable<Integer> {
   // Each holds a whole day in memory.
   private static final int THREADS = 2;
 
-  private record Played(long seed, List<Episode> truth, Tape.Outcome withBook, Tape.Outcome fromDropCopy) {}
+  private record Played(
+      long seed, List<Episode> truth, Tape.Outcome withBook, Tape.Outcome fromDropCopy) {}
 
   @Spec private CommandSpec command;
 
@@ -97,11 +98,11 @@ final class Evaluation implements Callable<Integer> {
     }
 
     out.flush();
- return 0;
+    return 0;
   }
 
   private void simulated(Thresholds thresholds, PrintWriter out) {
- Scores withBook = new Scores();
+    Scores withBook = new Scores();
     Scores fromDropCopy = new Scores();
     long events = 0;
     long nanos = 0;
@@ -128,7 +129,7 @@ final class Evaluation implements Callable<Integer> {
         events * 1e9 / nanos);
     print("With the book (ITCH, OUCH and the drop copy)", withBook, out);
     print("From the drop copy alone", fromDropCopy, out);
- out.flush();
+    out.flush();
   }
 
   private static Played play(long seed, Thresholds thresholds) {
@@ -149,7 +150,8 @@ final class Evaluation implements Callable<Integer> {
 
   private void real(Thresholds thresholds, PrintWriter out) throws IOException {
     out.printf("%nReal flow dealt to 50 owners, %d times: spoofing and layering%n%n", deals);
-    out.println("| File | Book | Events | Alerts in 10,000 events | Worst deal | Planted, caught |");
+    out.println(
+        "| File | Book | Events | Alerts in 10,000 events | Worst deal | Planted, caught |");
     out.println("| --- | --- | ---: | ---: | ---: | ---: |");
     for (String name : RealFlow.FILES) {
       if (!Files.exists(data.resolve(name))) {

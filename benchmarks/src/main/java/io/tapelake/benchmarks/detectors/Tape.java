@@ -119,12 +119,15 @@ final class Tape implements MessageSink {
     Map<String, Alert> alerts = new LinkedHashMap<>();
     Engine engine =
         new Engine(
-            thresholds, reference, Alert.Source.REPLAY, alert -> alerts.put(alert.alertId(), alert));
+            thresholds,
+            reference,
+            Alert.Source.REPLAY,
+            alert -> alerts.put(alert.alertId(), alert));
     // Sorts, so that sorting is not timed.
     forEach(channel -> false, engine::accept);
     long[] events = {0};
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
- long startNs = threads.getCurrentThreadCpuTime();
+    long startNs = threads.getCurrentThreadCpuTime();
     forEach(
         channels,
         (event, channel) -> {
