@@ -77,16 +77,7 @@ final class ArchiveBenchmark implements Callable<Integer> {
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new ArchiveBenchmark())
-        .setExecutionExceptionHandler(
-            (failure, line, parsed) -> {
-              if (!(failure instanceof TapelakeException)) {
-                throw failure;
-              }
-
-              line.getErr().println(failure.getMessage());
-              return 1;
-            });
+    return Commands.of(new ArchiveBenchmark());
   }
 
   @Override

@@ -28,8 +28,6 @@ final class ContenderMain {
   /** The reply to {@link #STOP}, which the two figures of {@link HeapPeak} follow. */
   static final String STOPPED = "stopped ";
 
-  private static final String LOOPBACK = "127.0.0.1";
-
   private ContenderMain() {}
 
   public static void main(String[] arguments) {
@@ -38,25 +36,17 @@ final class ContenderMain {
     } catch (EOFException e) {
       System.exit(0);
     } catch (Exception | LinkageError e) {
-      fail(e);
+      ChildFlink.fail(e);
     }
   }
 
   private static void serve(Contender contender, ObjectInputStream requests) throws Exception {
     HeapPeak heap = HeapPeak.watch();
     Setup setup = (Setup) requests.readObject();
-    MiniCluster cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(config())
-                .setNumSlotsPerTaskManager(setup.parallelism())
-                .build());
-    cluster.start();
+    MiniCluster cluster = ChildFlink.start(setup.parallelism());
     while (true) {
       JobGraph job = job(contender, setup);
-      cluster.submitJob(job).get();
-      CompletableFuture<Void> end =
-          cluster.requestJobResult(job.getJobID()).thenAccept(ContenderMain::requireCancelled);
+      CompletableFuture<Void> end = ChildFlink.submit(cluster, job);
       requests.readObject();
       cluster.cancelJob(job.getJobID()).get();
       end.get();
@@ -66,7 +56,7 @@ final class ContenderMain {
   }
 
   private static JobGraph job(Contender contender, Setup setup) {
-    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config());
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(ChildFlink.config());
     if (contender == Contender.ARCHIVE) {
       new ArchiveJob(setup.kafka(), setup.catalog(), setup.commitInterval(), setup.parallelism())
           .addTo(environment);
@@ -75,27 +65,5 @@ final class ContenderMain {
     }
 
     return environment.getStreamGraph().getJobGraph();
-  }
-
-  private static Configuration config() {
-    return new Configuration()
-        .set(RestOptions.BIND_ADDRESS, LOOPBACK)
-        .set(RestOptions.ADDRESS, LOOPBACK)
-        .set(RestOptions.BIND_PORT, "0")
-        .set(JobManagerOptions.BIND_HOST, LOOPBACK)
-        .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
-        .set(TaskManagerOptions.HOST, LOOPBACK)
-        .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
-  }
-
-  private static void requireCancelled(JobResult result) {
-    if (result.getApplicationStatus() != ApplicationStatus.CANCELED) {
-      fail(result.getSerializedThrowable().orElse(null));
-    }
-  }
-
-  private static void fail(@Nullable Throwable cause) {
-    LoggerFactory.getLogger(ContenderMain.class).error("Cannot go on with the job", cause);
-    System.exit(1);
   }
 }

@@ -1,0 +1,91 @@
+package io.tapelake.benchmarks;
+
+import io.tapelake.events.Channel;
+import io.tapelake.events.Column;
+import io.tapelake.events.Event;
+import io.tapelake.events.MessageSink;
+import io.tapelake.events.Origin;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.events.channels.Intake;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+
+/** One feed's decoded messages, to be published on a {@link Timetable}. */
+final class RecordedFeed implements MessageSink {
+  // The live feeds commit when they have nothing more to read, and at least this often.
+  private static final long COMMIT_NANOS = 20_000_000;
+
+  private record Message(long tsNs, Origin origin, List<Event> events) {}
+
+  private final List<Message> messages = new ArrayList<>();
+  private long latestNs;
+
+  void forEach(BiConsumer<Event, String> action) {
+    for (Message message : messages) {
+      message.events().forEach(event -> action.accept(event, message.origin().channel().name()));
+    }
+  }
+
+  /** Takes charge of the channels, as a feed does when it logs on. */
+  void connect(Intake intake) {
+    messages.stream().map(message -> message.origin().channel()).distinct().forEach(intake::delivered);
+  }
+
+  void play(Intake intake, Timetable timetable) {
+    int next = 0;
+    while (next < messages.size()) {
+      LockSupport.parkNanos(timetable.dueNanos(messages.get(next).tsNs()) - System.nanoTime());
+      long deadline = System.nanoTime() + COMMIT_NANOS;
+      for (; next < messages.size(); next++) {
+        Message message = messages.get(next);
+        long now = System.nanoTime();
+        if (timetable.dueNanos(message.tsNs()) - now > 0 || now - deadline > 0) {
+          break;
+        }
+
+        if (message.events().isEmpty()) {
+          intake.skipped(message.origin(), Skip.OTHER);
+        } else {
+          intake.events(message.origin(), message.events());
+        }
+      }
+
+      intake.commit();
+    }
+  }
+
+  @Override
+  public void events(Origin origin, List<Event> events) {
+    Origin copy =
+        new Origin(origin.channel())
+            .next(origin.channel(), origin.sequence(), origin.position(), origin.fingerprint());
+    if (origin.hasContentKey()) {
+      copy.content(origin.contentKey(), origin.isResent());
+    }
+
+    events.forEach(event -> this.latestNs = Math.max(latestNs, event.number(Column.TS_NS)));
+    messages.add(new Message(latestNs, copy, events.stream().map(Event::copy).toList()));
+  }
+
+  @Override
+  public void skipped(Origin origin, Skip kind) {
+    events(origin, List.of());
+  }
+
+  @Override
+  public void unreadable(Origin origin, String reason, byte[] raw) {
+    throw new TapelakeException("Cannot decode " + origin.channel().name() + ": " + reason);
+  }
+
+  @Override
+  public void cutShort(Origin origin, String reason, byte[] raw) {
+    unreadable(origin, reason, raw);
+  }
+
+  @Override
+  public void gap(Channel channel, long firstSequence, long lastSequence) {
+    throw new TapelakeException("Cannot decode " + channel.name() + ": a gap at " + firstSequence);
+  }
+}
