@@ -30,7 +30,10 @@ final class RecordedFeed implements MessageSink {
 
   /** Takes charge of the channels, as a feed does when it logs on. */
   void connect(Intake intake) {
-    messages.stream().map(message -> message.origin().channel()).distinct().forEach(intake::delivered);
+    messages.stream()
+        .map(message -> message.origin().channel())
+        .distinct()
+        .forEach(intake::delivered);
   }
 
   void play(Intake intake, Timetable timetable) {

@@ -265,8 +265,8 @@ final class Day implements Stored {
       return false;
     }
 
-    return a.matchId != null && b.matchId != null
+    return (a.matchId != null && b.matchId != null)
         ? a.matchId.equals(b.matchId)
-        : a.tsNs() == b.tsNs() && !(a.aggressive && b.aggressive);
+        : (a.tsNs() == b.tsNs() && !(a.aggressive && b.aggressive));
   }
 }
