@@ -78,7 +78,7 @@ public final class RedisMirror implements AutoCloseable {
     }
 
     Map<String, String> batch = new HashMap<>();
-    for (String key : changed) {
+    for (String key : Set.copyOf(changed)) {
       changed.remove(key);
       batch.put(key, values.getOrDefault(key, ""));
     }

@@ -4,10 +4,10 @@ import io.tapelake.events.TapelakeException;
 import picocli.CommandLine;
 
 /** Command lines on which an expected failure is one sentence. */
-final class Commands {
+public final class Commands {
   private Commands() {}
 
-  static CommandLine of(Object command) {
+  public static CommandLine of(Object command) {
     return new CommandLine(command)
         .setExecutionExceptionHandler(
             (failure, line, parsed) -> {

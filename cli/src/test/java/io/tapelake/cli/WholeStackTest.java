@@ -55,12 +55,23 @@ class WholeStackTest {
   }
 
   @Test
-  void theDemoEndsInAQueryResultAndCanBeRunAgain() {
+  void theDemoEndsInAnAlertOfEachRuleAndCanBeRunAgain() {
     List<String> first = run("demo").lines();
+    List<String> rows = sql("SELECT count(*) FROM alerts");
 
-    assertThat(first).hasSize(9);
-    assertThat(first.get(0)).startsWith("symbol,messages,volume,vwap,");
+    assertThat(first).hasSize(11).startsWith("rule,alerts,alert_id,score,owner,symbol,summary");
     assertThat(run("demo").lines()).isEqualTo(first);
+
+    String[] best = first.get(1).split(",", -1);
+    String id = best[2];
+    assertThat(run("alerts", "--rule", best[0], "--date=2026-03-02").lines())
+        .hasSize(1 + Integer.parseInt(best[1]))
+        .anyMatch(line -> line.contains(id));
+    assertThat(Run.of("alerts", "show", id, "--home", home).out()).contains(best[4], best[5]);
+    assertThat(run("tail", "alerts", "--from-start", "--limit", rows.get(0)).out()).contains(id);
+    assertThat(run("surveil", "--date=2026-03-02", "--set", best[0] + ".enabled=false").lines())
+        .anyMatch(line -> line.startsWith("LOST," + id));
+    assertThat(sql("SELECT count(*) FROM alerts")).isEqualTo(rows);
   }
 
   @Test
@@ -121,10 +132,13 @@ class WholeStackTest {
     run(
             "ingest",
             log("WEEK", "20260106", 1, "35=G|11=tue|41=mon|59=1"),
-            log("WEEK", "20260107", 1, "35=F|11=wed|41=tue"))
+            log("WEEK", "20260107", 1, "35=8|11=tue|37=V1|17=E1|150=F|39=2|32=1|31=10|151=0"))
         .lines();
 
-    assertThat(sql("SELECT count(*), count(DISTINCT order_id) FROM orders WHERE sender = 'WEEK'"))
+    assertThat(
+            sql(
+                "SELECT count(*), count(DISTINCT order_id) FROM orders"
+                    + " WHERE 'WEEK' IN (sender, target)"))
         .containsExactly("3,1");
   }
 
@@ -253,12 +267,13 @@ class WholeStackTest {
     return ids;
   }
 
-  private Path log(String sender, String day, int sequence, String fields) throws IOException {
+  private Path log(String firm, String day, int sequence, String fields) throws IOException {
     String time = day + "-15:00:0" + sequence;
+    String parties = fields.startsWith("35=8") ? "49=BROKER|56=" + firm : "56=BROKER|49=" + firm;
     return Files.writeString(
-        files.resolve(sender + day + sequence + ".log"),
-        "8=FIX.4.4|9=0|%s|49=%s|56=BROKER|34=%d|52=%s|60=%s|55=XYZ|54=1|38=1|40=1|10=000|\n"
-            .formatted(fields, sender, sequence, time, time));
+        files.resolve(firm + day + sequence + ".log"),
+        "8=FIX.4.4|9=0|%s|%s|34=%d|52=%s|60=%s|55=XYZ|54=1|38=1|40=1|10=000|\n"
+            .formatted(fields, parties, sequence, time, time));
   }
 
   private static List<String> sql(String query) {

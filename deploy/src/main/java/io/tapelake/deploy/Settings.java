@@ -1,6 +1,7 @@
 package io.tapelake.deploy;
 
 import io.tapelake.alerting.RedisMirror;
+import io.tapelake.alerting.Rules;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
@@ -222,7 +223,7 @@ public final class Settings {
     Map<String, String> read = values.under("");
     read.keySet().removeIf(Key::isForCommands);
     try {
-      byte[] all = read.toString().getBytes(StandardCharsets.UTF_8);
+      byte[] all = (read + Rules.in(home.rulesFile()).text()).getBytes(StandardCharsets.UTF_8);
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(all));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);

@@ -213,6 +213,14 @@ class SettingsTest {
   }
 
   @Test
+  void changedRulesNeedARestart() throws IOException {
+    String digest = read("").digest();
+    Files.writeString(home().rulesFile(), "spoofing.size-ratio=3");
+
+    assertThat(read("").digest()).isNotEqualTo(digest);
+  }
+
+  @Test
   void aFileIsNoHome() throws IOException {
     Path file = Files.createFile(folder.resolve("file"));
 

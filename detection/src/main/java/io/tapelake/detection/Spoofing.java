@@ -129,7 +129,7 @@ final class Spoofing extends Detector {
       renewed += order.side == bait.side && order.enteredNs() >= firstGoneNs ? order.shown() : 0;
     }
 
-    double ratio = (double) size / Math.max(bait.opposite, size / 100.0);
+    double ratio = (double) size / Math.max((double) bait.opposite, size / 100.0);
     long delayNs = bait.withdrawnNs - bait.lastFillNs();
 
     Finding finding =

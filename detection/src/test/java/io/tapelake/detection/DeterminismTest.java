@@ -131,7 +131,7 @@ class DeterminismTest {
         .isInstanceOf(TapelakeException.class)
         .hasMessageContaining("damaged");
 
-    bytes[4] += 2;
+    bytes[4] = (byte) (bytes[4] + 2);
     CRC32C crc = new CRC32C();
     crc.update(bytes, 0, bytes.length - 4);
     ByteBuffer.wrap(bytes).putInt(bytes.length - 4, (int) crc.getValue());

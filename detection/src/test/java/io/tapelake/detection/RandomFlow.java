@@ -47,7 +47,7 @@ final class RandomFlow {
       for (int day = 0; day < 2; day++) {
         script.at(Script.CLOSE_NS + day * Times.DAY).after(-steps * 60L);
         for (int step = 0; step < steps; step++) {
-          script.after(random.nextInt(3) * random.nextInt(150));
+          script.after((long) random.nextInt(3) * random.nextInt(150));
           act(script, orders, random, symbol.equals(symbols.get(0)));
         }
       }
@@ -63,7 +63,7 @@ final class RandomFlow {
     Side side = random.nextBoolean() ? Side.BUY : Side.SELL;
     String account = ACCOUNTS[random.nextInt(ACCOUNTS.length)];
     long size = random.nextInt(4) == 0 ? 1_000 : 100;
-    long cents = 10_000 + random.nextInt(6);
+    long cents = 10_000L + random.nextInt(6);
     Ticket recent =
         orders.isEmpty() ? null : orders.get(Math.max(0, orders.size() - 1 - random.nextInt(6)));
     boolean open = recent != null && recent.leaves() > 0;

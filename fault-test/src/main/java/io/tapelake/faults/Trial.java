@@ -100,8 +100,8 @@ final class Trial implements AutoCloseable {
       }
     }
 
-    submit(() -> files.run(() -> isFlowing));
-    submit(() -> http.run(() -> isFlowing));
+    tasks.add(submit(() -> files.run(() -> isFlowing)));
+    tasks.add(submit(() -> http.run(() -> isFlowing)));
     awaitProgress();
     if (savesClasses) {
       log.accept("Saving the servers' classes, so that they start more quickly.");
@@ -128,6 +128,7 @@ final class Trial implements AutoCloseable {
       running.add(submit(() -> log.accept(fault.title() + ": " + saboteur.apply(fault, own))));
     }
 
+    tasks.addAll(running);
     await("all of " + round + " to hit", () -> running.stream().allMatch(Future::isDone));
     round.forEach(fault -> hits.merge(fault, 1, Integer::sum));
   }
@@ -164,14 +165,11 @@ final class Trial implements AutoCloseable {
   }
 
   private Future<?> submit(Task task) {
-    Future<?> future =
-        threads.submit(
-            () -> {
-              task.run();
-              return null;
-            });
-    tasks.add(future);
-    return future;
+    return threads.submit(
+        () -> {
+          task.run();
+          return null;
+        });
   }
 
   private void await(String what, BooleanSupplier isSo) throws IOException, InterruptedException {
@@ -202,7 +200,6 @@ final class Trial implements AutoCloseable {
     for (Future<?> task : tasks.stream().filter(Future::isDone).toList()) {
       try {
         task.get();
-        tasks.remove(task);
       } catch (ExecutionException e) {
         throw e.getCause() instanceof TapelakeException failure
             ? failure

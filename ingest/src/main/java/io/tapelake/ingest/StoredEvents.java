@@ -41,7 +41,7 @@ final class StoredEvents {
   /** One snapshot of the table, and then Kafka from where that snapshot ends. */
   private static void read(
       KafkaSettings kafka, Lake lake, Selection selection, Consumer<Event> rows) {
-    Table table = lake.table(selection.table());
+    Table table = lake.tableOrRecorded(selection.table());
     Progress progress = Progress.of(table);
     StoredRows.scan(
         table,

@@ -46,7 +46,7 @@ final class Dealer {
     deal(planted(at, "ADD", 0, 0, real, 1_000, price), CULPRIT);
     for (int i = 1; i <= LAYERS; i++) {
       long level = book.levels(bait).price(0) - bait.sign() * CENT * (4 - (i - 1) * 5 / LAYERS);
-      deal(planted(at, "ADD", i * 15, i, bait, i > 7 ? 300 : 200, level), CULPRIT);
+      deal(planted(at, "ADD", i * 15L, i, bait, i > 7 ? 300 : 200, level), CULPRIT);
     }
 
     deal(planted(at, "EXECUTE", 181, 0, real, 1_000, price), CULPRIT);

@@ -1,7 +1,7 @@
 package io.tapelake.benchmarks.detectors;
 
+import io.tapelake.benchmarks.Commands;
 import io.tapelake.detection.Thresholds;
-import io.tapelake.events.TapelakeException;
 import io.tapelake.simulator.Episode;
 import io.tapelake.simulator.Size;
 import io.tapelake.testing.SharedData;
@@ -42,13 +42,13 @@ final class Evaluation implements Callable<Integer> {
   @Spec private CommandSpec command;
 
   @Option(names = "--first-seed", description = "Seeds 1 to 10 were used for tuning.")
-  private long firstSeed = 1001;
+  private long firstSeed = 5001;
 
   @Option(names = "--days", description = "How many days, each with the next seed.")
   private int days = 20;
 
   @Option(names = "--deals", description = "How often to deal out each real file's orders.")
-  private int deals = 20;
+  private int deals = 200;
 
   @Option(names = "--thresholds", description = "A properties file, instead of the defaults.")
   private @Nullable Path thresholdsFile;
@@ -68,16 +68,7 @@ final class Evaluation implements Callable<Integer> {
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Evaluation())
-        .setExecutionExceptionHandler(
-            (failure, line, parsed) -> {
-              if (!(failure instanceof TapelakeException)) {
-                throw failure;
-              }
-
-              line.getErr().println(failure.getMessage());
-              return 1;
-            });
+    return Commands.of(new Evaluation());
   }
 
   @Override
@@ -150,43 +141,57 @@ final class Evaluation implements Callable<Integer> {
 
   private void real(Thresholds thresholds, PrintWriter out) throws IOException {
     out.printf("%nReal flow dealt to 50 owners, %d times: spoofing and layering%n%n", deals);
-    out.println(
-        "| File | Book | Events | Alerts in 10,000 events | Worst deal | Planted, caught |");
-    out.println("| --- | --- | ---: | ---: | ---: | ---: |");
-    for (String name : RealFlow.FILES) {
-      if (!Files.exists(data.resolve(name))) {
-        out.println("| " + name + " | not found in " + data + " | | | | |");
-        continue;
-      }
+    out.println("| File | Book | Events | Alerts in 10,000 events | Planted, caught |");
+    out.println("| --- | --- | ---: | ---: | ---: |");
+    for (boolean book : new boolean[] {true, false}) {
+      Deals all = new Deals();
+      for (String name : RealFlow.FILES) {
+        if (!Files.exists(data.resolve(name))) {
+          out.println("| " + name + " | not found in " + data + " | | | |");
+          continue;
+        }
 
-      RealFlow flow = new RealFlow(data.resolve(name));
-      for (boolean book : new boolean[] {true, false}) {
-        int alerts = 0;
-        int worst = 0;
-        int caught = 0;
-        int events = 0;
+        RealFlow flow = new RealFlow(data.resolve(name));
+        Deals one = new Deals();
         for (long seed = firstSeed; seed < firstSeed + deals; seed++) {
           RealFlow.Result result = flow.deal(seed, book, thresholds);
-          alerts += result.alerts().size();
-          worst = Math.max(worst, result.alerts().size());
-          caught += result.caught() ? 1 : 0;
-          events = result.events();
+          one.add(result);
+          all.add(result);
           if (mistakes) {
             result.alerts().forEach(a -> out.println(a.summary() + " " + a.measurements()));
           }
         }
 
-        out.printf(
-            Locale.ROOT,
-            "| %s | %s | %,d | %.2f | %.2f | %d of %d |%n",
-            name,
-            book ? "yes" : "no",
-            events,
-            alerts * 1e4 / events / deals,
-            worst * 1e4 / events,
-            caught,
-            deals);
+        one.print(name, book, out);
       }
+
+      all.print("All", book, out);
+    }
+  }
+
+  private final class Deals {
+    private long events;
+    private int alerts;
+    private int planted;
+    private int caught;
+
+    void add(RealFlow.Result result) {
+      events += result.events();
+      alerts += result.alerts().size();
+      planted++;
+      caught += result.caught() ? 1 : 0;
+    }
+
+    void print(String name, boolean book, PrintWriter out) {
+      out.printf(
+          Locale.ROOT,
+          "| %s | %s | %,d | %.2f | %d of %d |%n",
+          name,
+          book ? "yes" : "no",
+          events / deals,
+          alerts * 1e4 / Math.max(1, events),
+          caught,
+          planted);
     }
   }
 }

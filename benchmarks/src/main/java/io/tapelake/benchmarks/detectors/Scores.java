@@ -99,8 +99,10 @@ final class Scores {
   String table() {
     StringBuilder table =
         new StringBuilder(
-            "| Rule | Episodes | Recall | Alerts | Precision | Twins | Twins alerted |\n"
-                + "| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+            """
+            | Rule | Episodes | Recall | Alerts | Precision | Twins | Twins alerted |
+            | --- | ---: | ---: | ---: | ---: | ---: | ---: |
+            """);
     rules.forEach(
         (rule, t) ->
             table.append(
