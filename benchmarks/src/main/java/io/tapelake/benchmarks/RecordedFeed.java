@@ -1,11 +1,8 @@
 package io.tapelake.benchmarks;
 
-import io.tapelake.events.Channel;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
-import io.tapelake.events.MessageSink;
 import io.tapelake.events.Origin;
-import io.tapelake.events.TapelakeException;
 import io.tapelake.events.channels.Intake;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 
 /** One feed's decoded messages, to be published on a {@link Timetable}. */
-final class RecordedFeed implements MessageSink {
+final class RecordedFeed implements FaultlessSink {
   // The live feeds commit when they have nothing more to read, and at least this often.
   private static final long COMMIT_NANOS = 20_000_000;
 
@@ -75,20 +72,5 @@ final class RecordedFeed implements MessageSink {
   @Override
   public void skipped(Origin origin, Skip kind) {
     events(origin, List.of());
-  }
-
-  @Override
-  public void unreadable(Origin origin, String reason, byte[] raw) {
-    throw new TapelakeException("Cannot decode " + origin.channel().name() + ": " + reason);
-  }
-
-  @Override
-  public void cutShort(Origin origin, String reason, byte[] raw) {
-    unreadable(origin, reason, raw);
-  }
-
-  @Override
-  public void gap(Channel channel, long firstSequence, long lastSequence) {
-    throw new TapelakeException("Cannot decode " + channel.name() + ": a gap at " + firstSequence);
   }
 }

@@ -3,7 +3,6 @@ package io.tapelake.ingest;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
-import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.Publisher;
 import io.tapelake.events.kafka.Topics;
@@ -13,6 +12,7 @@ import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -86,14 +86,8 @@ public final class Loader implements AutoCloseable {
       for (EventTable table : EventTable.values()) {
         Progress progress = Progress.of(lake.table(table));
         progress.requireOnly(Topics.of(kafka, table));
-        topics.forEach(
-            (name, topic) -> {
-              String id = progress.topicId(name);
-              if (id != null && !id.equals(topic.topicId().toString())) {
-                throw new TapelakeException(
-                    "Cannot load: topic " + name + " has been deleted and made again.");
-              }
-            });
+        progress.requireSameIds(
+            name -> Objects.requireNonNull(topics.get(name)).topicId().toString());
       }
     }
   }

@@ -238,14 +238,8 @@ final class Cut {
       Map<String, TopicDescription> topics = Topics.describe(kafka, admin);
       for (EventTable table : EventTable.values()) {
         progress(table).requireOnly(Topics.of(kafka, table));
-        topics.forEach(
-            (name, topic) -> {
-              String id = progress(table).topicId(name);
-              if (id != null && !id.equals(topic.topicId().toString())) {
-                throw new TapelakeException(
-                    "Cannot reconcile: topic " + name + " has been deleted and made again.");
-              }
-            });
+        progress(table)
+            .requireSameIds(name -> Objects.requireNonNull(topics.get(name)).topicId().toString());
       }
     }
   }

@@ -1,18 +1,16 @@
 package io.tapelake.benchmarks.detectors;
 
+import io.tapelake.benchmarks.FaultlessSink;
 import io.tapelake.detection.Alert;
 import io.tapelake.detection.Engine;
 import io.tapelake.detection.EventOrder;
 import io.tapelake.detection.Reference;
 import io.tapelake.detection.Thresholds;
-import io.tapelake.events.Channel;
 import io.tapelake.events.Column;
 import io.tapelake.events.ColumnType;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
-import io.tapelake.events.MessageSink;
 import io.tapelake.events.Origin;
-import io.tapelake.events.TapelakeException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
@@ -25,7 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /** Decoded rows, held in a sixth of an event's room, to be played in the engine's order. */
-final class Tape implements MessageSink {
+final class Tape implements FaultlessSink {
   private final List<Row> rows = new ArrayList<>();
   private final Column[] columns = new Column[Column.values().length];
   private final Event[] left = scratch();
@@ -152,21 +150,6 @@ final class Tape implements MessageSink {
 
   @Override
   public void skipped(Origin origin, Skip kind) {}
-
-  @Override
-  public void unreadable(Origin origin, String reason, byte[] raw) {
-    throw new TapelakeException("Cannot decode " + origin.channel().name() + ": " + reason);
-  }
-
-  @Override
-  public void cutShort(Origin origin, String reason, byte[] raw) {
-    unreadable(origin, reason, raw);
-  }
-
-  @Override
-  public void gap(Channel channel, long firstSequence, long lastSequence) {
-    throw new TapelakeException("Cannot decode " + channel.name() + ": a gap at " + firstSequence);
-  }
 
   private static Event[] scratch() {
     return new Event[] {new Event(EventTable.ORDERS), new Event(EventTable.MARKET_DATA)};

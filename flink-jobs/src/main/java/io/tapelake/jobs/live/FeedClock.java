@@ -21,6 +21,8 @@ final class FeedClock {
   // A session may pause for long, and its next order must not be late for that.
   private static final long SILENT_ORDERS_MILLIS = Duration.ofHours(1).toMillis();
   private static final long QUIET_MILLIS = Duration.ofSeconds(30).toMillis();
+  // A simulated day that is played quickly passes the real time, but does not stay with it.
+  private static final long IN_STEP_MILLIS = Duration.ofSeconds(2).toMillis();
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
   private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -33,6 +35,7 @@ final class FeedClock {
   private Heard furthest = new Heard(Point.START, 0);
   private Point complete = Point.START;
   private long firstHeard;
+  private long inStepSince;
   private long now;
 
   FeedClock(Duration maxWait) {
@@ -56,6 +59,10 @@ final class FeedClock {
     }
 
     if (point.compareTo(furthest.point()) > 0) {
+      if (!isInStep()) {
+        this.inStepSince = now;
+      }
+
       this.furthest = new Heard(point, now);
       waiting.add(furthest);
     }
@@ -96,6 +103,7 @@ final class FeedClock {
   void write(DataOutput out) throws IOException {
     out.writeLong(now);
     out.writeLong(firstHeard);
+    out.writeLong(inStepSince);
     write(out, new Heard(complete, 0));
     write(out, new Heard(furthestOrders, 0));
     write(out, furthest);
@@ -113,6 +121,7 @@ final class FeedClock {
   void read(DataInput in) throws IOException {
     this.now = in.readLong();
     this.firstHeard = in.readLong();
+    this.inStepSince = in.readLong();
     this.complete = readHeard(in).point();
     this.furthestOrders = readHeard(in).point();
     this.furthest = readHeard(in);
@@ -132,6 +141,10 @@ final class FeedClock {
   }
 
   private boolean isRealTime() {
+    return isInStep() && now - inStepSince >= IN_STEP_MILLIS;
+  }
+
+  private boolean isInStep() {
     return Math.abs(furthest.millis() - furthest.point().tsNs() / NANOS_PER_MILLI) < QUIET_MILLIS;
   }
 

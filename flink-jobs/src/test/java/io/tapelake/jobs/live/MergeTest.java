@@ -81,11 +81,24 @@ class MergeTest {
   @Test
   void aClockThatIsHoursAheadMakesNoOtherFeedLate() throws IOException {
     publish("itch", now * MILLI);
+    pass(2000);
+    released.clear();
+    publish("itch", now * MILLI);
     publish("fix", (now + 3_600_000) * MILLI);
     pass(500);
 
     assertThat(released).containsExactly("fix untimed", "itch " + (now - 500) * MILLI);
     assertThat(completeNs).isEqualTo((now - 500) * MILLI);
+  }
+
+  @Test
+  void aDayThatIsPlayedQuicklyMayPassTheRealTime() throws IOException {
+    publish("fix", now * MILLI);
+    pass(10);
+    publish("fix", (now + 100_000) * MILLI);
+    pass(500);
+
+    assertThat(released).hasSize(2).doesNotContain("fix untimed");
   }
 
   @Test
