@@ -110,8 +110,6 @@ class DeterminismTest {
     int cut = rows.size() * 2 / 3;
     Run unbroken = new Run(RandomFlow.THRESHOLDS).play(rows.subList(0, cut));
     Path file = Path.of("src/test/resources/state-1.bin");
-    if (Files.exists(Path.of("/tmp/w/detect/golden")))
-      Files.write(file, unbroken.engine.snapshot()); // ONCE
     Run restored = new Run(RandomFlow.THRESHOLDS);
     restored.engine.restore(Files.readAllBytes(file));
     restored.play(rows.subList(cut, rows.size())).finish();
