@@ -37,12 +37,13 @@ class EmergencyCommandTest {
     List<Path> before = files();
     List<String> tables = emergency("list --format csv").lines();
     assertThat(tables).hasSize(EventTable.values().length + 2);
-    assertThat(tables.get(1)).startsWith("commits,CURRENT,");
+    String commits = tables.get(2);
+    assertThat(commits).startsWith("commits,CURRENT,");
 
     String filter = " --columns table_name,total_rows --where table_name=orders --format json";
     String row = "{\"table_name\":\"orders\",\"total_rows\":0}";
     assertThat(emergency("read commits" + filter).lines()).containsExactly(row);
-    String location = tables.get(1).substring(tables.get(1).lastIndexOf(',') + 1);
+    String location = commits.substring(commits.lastIndexOf(',') + 1);
     assertThat(emergency("read --metadata " + location + filter).lines()).containsExactly(row);
     assertThat(emergency("read commits --limit 1 --format json").lines()).hasSize(1);
     assertThat(files()).isEqualTo(before);
