@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.core.execution.CheckpointType;
+import org.apache.flink.runtime.checkpoint.CompletedCheckpointStats;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -72,12 +74,19 @@ final class LiveMain {
   }
 
   private static long checkpointBytes(MiniCluster cluster, JobID job) throws Exception {
-    cluster.triggerCheckpoint(job).get();
-    return Objects.requireNonNull(
-            Objects.requireNonNull(
-                    cluster.getExecutionGraph(job).get().getCheckpointStatsSnapshot())
-                .getHistory()
-                .getLatestCompletedCheckpoint())
-        .getStateSize();
+    long id = cluster.triggerCheckpoint(job, CheckpointType.CONFIGURED).get();
+
+    // The statistics follow the checkpoint by a moment.
+    while (true) {
+      CompletedCheckpointStats latest =
+          Objects.requireNonNull(cluster.getExecutionGraph(job).get().getCheckpointStatsSnapshot())
+              .getHistory()
+              .getLatestCompletedCheckpoint();
+      if (latest != null && latest.getCheckpointId() >= id) {
+        return latest.getStateSize();
+      }
+
+      Thread.sleep(100);
+    }
   }
 }
