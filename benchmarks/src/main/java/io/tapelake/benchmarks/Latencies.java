@@ -23,12 +23,12 @@ final class Latencies {
       return "0 | | |";
     }
 
-    Collections.sort(nanos);
     return String.format(
         Locale.ROOT, "%,d | %.0f | %.0f | %.0f", nanos.size(), millis(50), millis(99), millis(100));
   }
 
-  private double millis(int percent) {
+  double millis(int percent) {
+    Collections.sort(nanos);
     return nanos.get((int) ((nanos.size() * (long) percent + 99) / 100) - 1) / 1e6;
   }
 }

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -54,10 +55,8 @@ final class LatencyBenchmark implements Callable<Integer> {
   private static final LocalDate FIRST_DAY = LocalDate.of(2026, 3, 2);
   // The local stack's defaults.
   private static final int SHARDS = 8;
-  private static final LiveSettings LIVE =
-      new LiveSettings("", Duration.ofMillis(500), Duration.ofSeconds(10), 1, null);
-  private static final Duration SETTLE = Duration.ofSeconds(2);
-  private static final int MOST_SETTLES = 30;
+  private static final Duration CHECKPOINTS = Duration.ofSeconds(10);
+  private static final Duration SETTLE = Duration.ofSeconds(3);
 
   @Spec private CommandSpec command;
 
@@ -68,13 +67,19 @@ final class LatencyBenchmark implements Callable<Integer> {
   private int days = 5;
 
   @Option(names = "--warm-up-days", description = "Days before those, left out of the total.")
-  private int warmUpDays = 3;
+  private int warmUpDays = 8;
 
   @Option(names = "--events", description = "About how many ITCH messages a day has.")
   private long events = Size.DEFAULT.events();
 
   @Option(names = "--seed", description = "The simulator's seed.")
   private long seed = 1;
+
+  @Option(names = "--max-wait-ms", description = "How long the job waits for a silent feed.")
+  private int maxWaitMs = 500;
+
+  @Option(names = "--broker", paramLabel = "KEY=VALUE", description = "One more Kafka setting.")
+  private Map<String, String> brokerSettings = new HashMap<>();
 
   @Option(names = "--jvm-flag", description = "One more flag for the job's JVM.")
   private List<String> jvmFlags = new ArrayList<>();
@@ -103,7 +108,7 @@ final class LatencyBenchmark implements Callable<Integer> {
     Simulation simulation = new Simulation(seed, FIRST_DAY, size);
     Path scratch = Files.createTempDirectory("tapelake-benchmark");
     String checkpoints = scratch.resolve("checkpoints").toUri().toString();
-    try (TestBroker broker = new TestBroker(scratch.resolve("kafka"));
+    try (TestBroker broker = new TestBroker(scratch.resolve("kafka"), brokerSettings);
         CatalogServer server =
             CatalogServer.start(
                 scratch.resolve("catalog"), 0, Map.of(CLIENT, UUID.randomUUID().toString()));
@@ -116,12 +121,12 @@ final class LatencyBenchmark implements Callable<Integer> {
       loadReference(simulation, server.settings(CLIENT), scratch);
       job.request(kafka);
       job.request(server.settings(CLIENT));
-      job.request(LIVE);
+      job.request(new LiveSettings("", Duration.ofMillis(maxWaitMs), CHECKPOINTS, 1, null));
       stateBytes(job);
 
       Engine check =
           new Engine(
-              Thresholds.parse(LIVE.thresholds(), "the defaults"),
+              Thresholds.parse("", "the defaults"),
               new LakeReference(Reference.following(lake)),
               Alert.Source.LIVE,
               alert -> expected.add(Readings.version(alert)));
@@ -138,26 +143,36 @@ final class LatencyBenchmark implements Callable<Integer> {
   private void measure(
       Simulation simulation, KafkaSettings kafka, ChildJvm job, Engine check, Readings readings)
       throws IOException, InterruptedException {
-    print("| Day | Events | Alerts | p50 | p99 | Max | Measures | p50 | p99 | Max | State KiB |");
-    print("| --- |" + " ---: |".repeat(10));
+    print(
+        "| Day | Events | Alerts | p50 | p99 | Max | Measures | p50 | p99 | Max | State KiB | Differ |");
+    print("| --- |" + " ---: |".repeat(11));
     Latencies allAlerts = new Latencies();
     Latencies allMeasures = new Latencies();
     long allEvents = 0;
     for (int number = 1 - warmUpDays; number <= days; number++) {
       LiveDay day = new LiveDay(simulation);
+      expected.clear();
       day.feed(check);
       Timetable timetable = day.play(kafka, rate);
-      awaitAlerts(job, readings, day.date);
+      job.endsWithin(SETTLE);
+      long differences = differences(job, readings.versions(day.date));
+      // A job that is quick because it misses or invents alerts fails here.
+      if (number >= 1 && differences > 0) {
+        throw new TapelakeException(
+            "Cannot measure %s: %d alerts differ from the %d of a replay.%n%s"
+                .formatted(day.date, differences, expected.size(), job.log()));
+      }
 
       Latencies alerts = readings.takeAlerts(timetable);
       Latencies measures = readings.takeMeasures(timetable);
       print(
-          "| %s | %,d | %s | %s | %,d |",
+          "| %s | %,d | %s | %s | %,d | %d |",
           number < 1 ? "Warm-up" : number,
           day.events(),
           alerts.cells(),
           measures.cells(),
-          stateBytes(job) / 1024);
+          stateBytes(job) / 1024,
+          differences);
       if (number >= 1) {
         allAlerts.addAll(alerts);
         allMeasures.addAll(measures);
@@ -165,23 +180,22 @@ final class LatencyBenchmark implements Callable<Integer> {
       }
     }
 
-    print("| All %d | %,d | %s | %s | |", days, allEvents, allAlerts.cells(), allMeasures.cells());
+    print(
+        "| All %d | %,d | %s | %s | | |", days, allEvents, allAlerts.cells(), allMeasures.cells());
+    allAlerts.addAll(allMeasures);
     print("%nTimes are milliseconds, at %,d events a second.", rate);
+    print("Alerts and measures together: p99 %.0f.", allAlerts.millis(99));
   }
 
-  /** A job that is quick because it misses or invents alerts fails here. */
-  private void awaitAlerts(ChildJvm job, Readings readings, LocalDate day)
-      throws IOException, InterruptedException {
-    for (int i = 0; i < MOST_SETTLES && !job.endsWithin(SETTLE); i++) {
-      if (readings.versions().equals(expected)) {
-        return;
-      }
+  /** Returns how many alerts only one of the job and a replay has, once no more are coming. */
+  private long differences(ChildJvm job, Set<String> read) throws InterruptedException {
+    for (int before = -1; before < read.size() && !read.equals(expected); ) {
+      before = read.size();
+      job.endsWithin(SETTLE);
     }
 
-    long missing = expected.stream().filter(id -> !readings.versions().contains(id)).count();
-    throw new TapelakeException(
-        "Cannot measure %s: the job gave %d alerts for the %d of a replay, and lacks %d of those.%n%s"
-            .formatted(day, readings.versions().size(), expected.size(), missing, job.log()));
+    return expected.stream().filter(id -> !read.contains(id)).count()
+        + read.stream().filter(id -> !expected.contains(id)).count();
   }
 
   private static long stateBytes(ChildJvm job) throws IOException {

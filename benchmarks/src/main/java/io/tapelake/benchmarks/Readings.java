@@ -7,8 +7,10 @@ import io.tapelake.events.Batch;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.TopicFollower;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
@@ -23,7 +25,7 @@ final class Readings implements TopicFollower.Listener, AutoCloseable {
 
   private final Queue<Reading> alerts = new ConcurrentLinkedQueue<>();
   private final Queue<Reading> measures = new ConcurrentLinkedQueue<>();
-  private final Set<String> versions = ConcurrentHashMap.newKeySet();
+  private final Map<LocalDate, Set<String>> versions = new ConcurrentHashMap<>();
   private final List<Thread> threads = new ArrayList<>();
 
   Readings(KafkaSettings kafka) {
@@ -39,9 +41,9 @@ final class Readings implements TopicFollower.Listener, AutoCloseable {
     return alert.alertId() + "/" + alert.version();
   }
 
-  /** Every version of every alert that was ever read. */
-  Set<String> versions() {
-    return versions;
+  /** Every version of the day's alerts that has been read. */
+  Set<String> versions(LocalDate day) {
+    return versions.computeIfAbsent(day, unused -> ConcurrentHashMap.newKeySet());
   }
 
   Latencies takeAlerts(Timetable timetable) {
@@ -57,7 +59,7 @@ final class Readings implements TopicFollower.Listener, AutoCloseable {
     long nanos = System.nanoTime();
     for (Alert alert : batch.events().stream().map(AlertRows::alert).toList()) {
       alerts.add(new Reading(nanos, alert::decidedNs));
-      versions.add(version(alert));
+      versions(alert.tradingDate()).add(version(alert));
     }
   }
 

@@ -4,6 +4,7 @@ import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.Origin;
 import io.tapelake.events.channels.Intake;
+import io.tapelake.events.live.CommitPace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -11,8 +12,6 @@ import java.util.function.BiConsumer;
 
 /** One feed's decoded messages, to be published on a {@link Timetable}. */
 final class RecordedFeed implements FaultlessSink {
-  // The live feeds commit when they have nothing more to read, and at least this often.
-  private static final long COMMIT_NANOS = 20_000_000;
 
   private record Message(long tsNs, Origin origin, List<Event> events) {}
 
@@ -37,7 +36,7 @@ final class RecordedFeed implements FaultlessSink {
     int next = 0;
     while (next < messages.size()) {
       LockSupport.parkNanos(timetable.dueNanos(messages.get(next).tsNs()) - System.nanoTime());
-      long deadline = System.nanoTime() + COMMIT_NANOS;
+      long deadline = System.nanoTime() + CommitPace.LONGEST_NANOS;
       for (; next < messages.size(); next++) {
         Message message = messages.get(next);
         long now = System.nanoTime();
@@ -52,7 +51,11 @@ final class RecordedFeed implements FaultlessSink {
         }
       }
 
+      long started = System.nanoTime();
       intake.commit();
+      if (started - deadline < 0) {
+        CommitPace.rest(started);
+      }
     }
   }
 

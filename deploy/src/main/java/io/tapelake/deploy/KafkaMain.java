@@ -67,6 +67,8 @@ final class KafkaMain {
     config.put("log.flush.interval.messages", "1");
     // A dead publisher's open transaction holds back every reader until it is aborted.
     config.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
+    // A feed's next transaction begins while the last one ends, and would wait 20 ms for that.
+    config.put("add.partitions.to.txn.retry.backoff.ms", "2");
     config.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
     config.put("group.initial.rebalance.delay.ms", "0");
     config.put("offsets.topic.replication.factor", "1");

@@ -1,9 +1,9 @@
 package io.tapelake.fix;
 
 import io.tapelake.events.TapelakeException;
+import io.tapelake.events.live.CommitPace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,6 @@ import quickfix.SessionID;
  * told to. It commits when it runs out of work, and every 20 ms if it can. Thread-safe.
  */
 final class Recorder {
-  private static final long COMMIT_NANOS = Duration.ofMillis(20).toNanos();
   private static final int MAX_WAITING_BYTES = 16 << 20;
   private static final int STEP_WEIGHT = 64;
   private static final int ROOM_POLL_MILLIS = 50;
@@ -132,7 +131,7 @@ final class Recorder {
       while (!stopping) {
         Step step = steps.take();
         // With a slow Kafka, a fixed interval would leave almost no time to work off a backlog.
-        long deadline = System.nanoTime() + Math.max(COMMIT_NANOS, 2 * commitNanos);
+        long deadline = System.nanoTime() + Math.max(CommitPace.LONGEST_NANOS, 2 * commitNanos);
         while (step != null) {
           step.action().run();
           room.release(step.weight());
@@ -142,6 +141,9 @@ final class Recorder {
         long started = System.nanoTime();
         commit();
         commitNanos = System.nanoTime() - started;
+        if (started - deadline < 0) {
+          CommitPace.rest(started);
+        }
       }
     } catch (InterruptedException | RuntimeException | Error e) {
       failure = e;

@@ -1,5 +1,6 @@
 package io.tapelake.nasdaq;
 
+import io.tapelake.events.live.CommitPace;
 import io.tapelake.events.live.FeedSettings;
 import io.tapelake.events.live.Gateway;
 import io.tapelake.events.live.LiveFeed;
@@ -34,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class MoldFeed implements LiveFeed {
   private static final int RECEIVE_BUFFER_BYTES = 16 << 20;
   private static final long TICK_MILLIS = 5;
-  private static final long COMMIT_NANOS = 20_000_000;
 
   // Taken from one socket before the others have their turn.
   private static final int BURST = 64;
@@ -116,6 +116,7 @@ public final class MoldFeed implements LiveFeed {
     ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
     Slice datagram = new Slice();
     long committed = System.nanoTime();
+    boolean received = false;
     while (!Thread.currentThread().isInterrupted()) {
       boolean paused = true;
       for (DatagramChannel socket : sockets) {
@@ -125,9 +126,16 @@ public final class MoldFeed implements LiveFeed {
         }
       }
 
-      receiver.recover(System.nanoTime());
-      if (paused || System.nanoTime() - committed > COMMIT_NANOS) {
+      long now = System.nanoTime();
+      receiver.recover(now);
+      received |= !paused;
+      if (paused || now - committed > CommitPace.LONGEST_NANOS) {
         receiver.commit();
+        if (paused && received) {
+          CommitPace.rest(now);
+        }
+
+        received = false;
         committed = System.nanoTime();
       }
 

@@ -1,5 +1,6 @@
 package io.tapelake.nasdaq;
 
+import io.tapelake.events.live.CommitPace;
 import io.tapelake.events.live.FeedSettings;
 import io.tapelake.events.live.Gateway;
 import io.tapelake.events.live.LiveFeed;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class SoupFeed implements LiveFeed {
   private static final List<String> PROTOCOLS = List.of("itch", "ouch", "ouch-4.2", "ouch-5.0");
   private static final String ADDRESS = "[0-9.]+|.*:.*";
-  private static final long COMMIT_NANOS = 20_000_000;
 
   private final FeedSettings settings;
   private final Clock clock;
@@ -223,8 +223,13 @@ public final class SoupFeed implements LiveFeed {
           throw new IOException("session " + current.name + " has ended");
         }
 
-        if (System.nanoTime() - committed > COMMIT_NANOS || !client.hasInput()) {
+        long now = System.nanoTime();
+        if (now - committed > CommitPace.LONGEST_NANOS || !client.hasInput()) {
           current.sink.commit();
+          if (type == Soup.SEQUENCED && now - committed <= CommitPace.LONGEST_NANOS) {
+            CommitPace.rest(now);
+          }
+
           committed = System.nanoTime();
         }
       }

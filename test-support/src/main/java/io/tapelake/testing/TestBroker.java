@@ -23,6 +23,11 @@ public final class TestBroker implements AutoCloseable {
   private final KafkaRaftServer server;
 
   public TestBroker(Path folder) throws Exception {
+    this(folder, Map.of());
+  }
+
+  /** The settings are Kafka's own, and replace those chosen here. */
+  public TestBroker(Path folder, Map<String, String> settings) throws Exception {
     String controller;
     try (ServerSocket first = listen();
         ServerSocket second = listen()) {
@@ -55,6 +60,8 @@ public final class TestBroker implements AutoCloseable {
     config.put("transaction.state.log.replication.factor", "1");
     config.put("transaction.state.log.min.isr", "1");
     config.put("transaction.state.log.num.partitions", "1");
+    config.put("add.partitions.to.txn.retry.backoff.ms", "2");
+    config.putAll(settings);
     this.server = new KafkaRaftServer(new KafkaConfig(config), Time.SYSTEM);
     server.startup();
   }

@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,8 @@ final class SourceProducer implements AutoCloseable {
   static Producer<byte[], byte[]> create(KafkaSettings settings, String source) {
     Map<String, Object> config = new HashMap<>();
     config.put("compression.type", "lz4");
-    config.put("linger.ms", 0);
+    // A commit flushes. Each request that adds partitions costs a write to the transaction log.
+    config.put("linger.ms", 50);
     config.put("retry.backoff.ms", 10);
     config.put("send.buffer.bytes", -1);
     // A killed publisher's open transaction holds up every reader until it times out.
@@ -69,10 +72,11 @@ final class SourceProducer implements AutoCloseable {
       outbox.sendRows(open);
     }
 
-    for (ChannelOutbox outbox : waiting) {
-      Failures.await(settings, outbox.sendPosition(open));
-    }
-
+    open.flush();
+    List<Future<RecordMetadata>> positions =
+        waiting.stream().map(outbox -> outbox.sendPosition(open)).toList();
+    open.flush();
+    positions.forEach(sent -> Failures.await(settings, sent));
     open.commitTransaction();
   }
 
