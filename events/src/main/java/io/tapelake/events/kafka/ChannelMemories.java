@@ -24,10 +24,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
@@ -165,15 +167,17 @@ public final class ChannelMemories implements AutoCloseable {
             positions.catchUp();
             List<ChannelPosition> changed = changes.get();
             producer.beginTransaction();
+            List<Future<RecordMetadata>> sent = new ArrayList<>();
             for (ChannelPosition position : changed) {
               byte[] key = PositionReader.key(position);
-              Failures.await(
-                  settings,
+              sent.add(
                   producer.send(
                       new ProducerRecord<>(
                           Topics.channels(settings), 0, key, position.toByteArray())));
             }
 
+            producer.flush();
+            sent.forEach(each -> Failures.await(settings, each));
             producer.commitTransaction();
           });
     } finally {
