@@ -51,7 +51,9 @@ public final class RedisMirror implements AutoCloseable {
   public static boolean isAddress(String url) {
     try {
       URI uri = new URI(url);
-      return url.matches("rediss?://.*") && uri.getHost() != null && uri.getPort() > 0;
+      return url.matches("rediss?://([^@:/]*:[^@/]*@)?[^@/]+(/\\d{0,5})?")
+          && uri.getHost() != null
+          && uri.getPort() > 0;
     } catch (URISyntaxException e) {
       return false;
     }
@@ -90,7 +92,7 @@ public final class RedisMirror implements AutoCloseable {
 
       redis.hset(hash, batch);
       this.failing = false;
-    } catch (JedisException e) {
+    } catch (RuntimeException e) {
       if (!failing) {
         LOG.warn(
             "Cannot write measures to Redis at {}:{} ({}). Trying again.",

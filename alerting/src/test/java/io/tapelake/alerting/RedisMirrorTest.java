@@ -32,7 +32,15 @@ class RedisMirrorTest {
 
   @Test
   void anAddressNeedsItsSchemeAndPort() {
-    assertThat(List.of("redis://h:1", "rediss://u:p@h:1/2", "h:1", "redis://h", "redis://a b:1"))
+    assertThat(
+            List.of(
+                "redis://h:1",
+                "rediss://u:p@h:1/2",
+                "h:1",
+                "redis://h",
+                "redis://a b:1",
+                "redis://p@h:1",
+                "redis://h:1/db0"))
         .filteredOn(RedisMirror::isAddress)
         .containsExactly("redis://h:1", "rediss://u:p@h:1/2");
   }

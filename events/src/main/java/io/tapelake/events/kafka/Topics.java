@@ -7,6 +7,7 @@ import io.tapelake.events.contract.ContractRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +48,9 @@ public final class Topics {
     eventPartitions(settings).forEach((name, count) -> topics.add(topic(name, count, rows)));
 
     // These two are why no message is loaded twice, so they never expire.
-    topics.add(topic(channels(settings), 1, config("compact", -1)));
+    topics.add(topic(channels(settings), 1, compacted()));
     topics.add(topic(marks(settings), 1, config("delete", -1)));
-    topics.add(topic(measures(settings), 1, config("compact", -1)));
+    topics.add(topic(measures(settings), 1, compacted()));
     ContractRegistry contracts = new ContractRegistry(settings);
     topics.add(topic(contracts.topic(), 1, config("delete", -1)));
     try (Admin admin = settings.admin()) {
@@ -176,6 +177,15 @@ public final class Topics {
         "-1",
         "max.message.bytes",
         Integer.toString(MAX_RECORD_BYTES));
+  }
+
+  /** Readers begin at the start, and Kafka compacts only segments that are full. */
+  private static Map<String, String> compacted() {
+    Map<String, String> config = new HashMap<>(config("compact", -1));
+    config.put("segment.bytes", Integer.toString(2 * MAX_RECORD_BYTES));
+    // How long transaction markers outlive their records.
+    config.put("delete.retention.ms", Long.toString(Duration.ofMinutes(10).toMillis()));
+    return config;
   }
 
   private static NewTopic topic(String name, int partitions, Map<String, String> config) {

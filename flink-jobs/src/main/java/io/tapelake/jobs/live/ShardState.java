@@ -22,8 +22,9 @@ final class ShardState {
   /** Returns how many events came too late for the rules. */
   long accept(ShardRecord record) {
     long before = engine.lateEvents();
-    merge.add(record);
-    engine.advance(merge.release(engine::accept));
+    // A backlog has no ticks, so waits that had ended before this record must end here.
+    step(ShardRecord.tick(record.shard(), record.millis()));
+    step(record);
     return engine.lateEvents() - before;
   }
 
@@ -47,5 +48,10 @@ final class ShardState {
     in.readFully(detectors);
     engine.restore(detectors);
     merge.read(in);
+  }
+
+  private void step(ShardRecord record) {
+    merge.add(record);
+    engine.advance(merge.release(engine::accept));
   }
 }

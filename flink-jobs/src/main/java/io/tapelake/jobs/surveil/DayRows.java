@@ -15,11 +15,20 @@ import java.util.function.BiConsumer;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ScanTaskParser;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 
-/** One trading day's rows, with symbols and desks by the reference data as it is now. */
+/**
+ * One trading day's rows and the later busts and corrections that may undo its alerts, with symbols
+ * and desks by the reference data as it is now.
+ */
 final class DayRows {
+  /** As long as the detectors remember an ended day's alerts. */
+  static final int AMENDMENT_DAYS = 5;
+
+  private static final List<String> AMENDMENTS = List.of("BUST", "CORRECTION");
+
   private final LocalDate date;
   private final Table orders;
   private final Table marketData;
@@ -34,11 +43,18 @@ final class DayRows {
 
   List<Messages.Part> parts(EventTable table) {
     boolean isOrders = table == EventTable.ORDERS;
+    String day = Column.TRADING_DATE.columnName();
+    Expression amendments =
+        Expressions.and(
+            Expressions.in(Column.EVENT_TYPE.columnName(), AMENDMENTS),
+            Expressions.greaterThan(day, date.toString()),
+            Expressions.lessThanOrEqual(day, date.plusDays(AMENDMENT_DAYS).toString()));
+    Expression own = Expressions.equal(day, date.toString());
     List<Messages.Part> parts = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =
         (isOrders ? orders : marketData)
             .newScan()
-            .filter(Expressions.equal(Column.TRADING_DATE.columnName(), date.toString()))
+            .filter(isOrders ? Expressions.or(own, amendments) : own)
             .ignoreResiduals()
             .planFiles()) {
       tasks.forEach(task -> parts.add(new Messages.Part(isOrders, ScanTaskParser.toJson(task))));
@@ -49,7 +65,7 @@ final class DayRows {
     return parts;
   }
 
-  /** Gives each of the day's events that has a symbol, with its channel. */
+  /** Gives each such event that has a symbol, with its channel. */
   void read(Messages.Part part, BiConsumer<Event, String> events) {
     EventTable table = part.orders() ? EventTable.ORDERS : EventTable.MARKET_DATA;
     List<Column> columns =
@@ -63,13 +79,31 @@ final class DayRows {
         columns,
         ScanTaskParser.fromJson(part.task(), true),
         (event, record) -> {
-          if (event.has(Column.TRADING_DATE)
-              && event.number(Column.TRADING_DATE) == date.toEpochDay()) {
+          if (isOwn(event) || isLaterAmendment(event)) {
             enricher.accept(Enricher.asDecoded(event));
             if (event.has(Column.SYMBOL)) {
               events.accept(event, String.valueOf(record.getField(Column.CHANNEL.columnName())));
             }
           }
         });
+  }
+
+  boolean isOwn(Event event) {
+    return daysAfter(event) == 0;
+  }
+
+  private boolean isLaterAmendment(Event event) {
+    long days = daysAfter(event);
+    return days > 0
+        && days <= AMENDMENT_DAYS
+        && event.table() == EventTable.ORDERS
+        && event.has(Column.TS_NS)
+        && AMENDMENTS.contains(String.valueOf(event.string(Column.EVENT_TYPE)));
+  }
+
+  private long daysAfter(Event event) {
+    return event.has(Column.TRADING_DATE)
+        ? event.number(Column.TRADING_DATE) - date.toEpochDay()
+        : -1;
   }
 }

@@ -33,6 +33,9 @@ import org.apache.flink.util.CloseableIterator;
 final class SurveilJob {
   private static final String LOOPBACK = "127.0.0.1";
 
+  // More would need more than the network and sort memory that a local cluster has.
+  private static final int MOST_TASKS = 8;
+
   private final CatalogSettings catalog;
   private final LocalDate date;
   private final List<Part> parts;
@@ -49,8 +52,10 @@ final class SurveilJob {
       rows.read(
           part,
           (event, channel) -> {
-            symbols.add(event.string(Column.SYMBOL));
-            orderEvents++;
+            if (rows.isOwn(event)) {
+              symbols.add(event.string(Column.SYMBOL));
+              orderEvents++;
+            }
           });
     }
 
@@ -70,7 +75,8 @@ final class SurveilJob {
     }
 
     try (StreamExecutionEnvironment environment =
-            StreamExecutionEnvironment.createLocalEnvironment(parallelism, config());
+            StreamExecutionEnvironment.createLocalEnvironment(
+                Math.min(parallelism, MOST_TASKS), config());
         CloseableIterator<Raised> results = start(environment, thresholds)) {
       while (results.hasNext()) {
         Raised raised = results.next();
@@ -95,12 +101,15 @@ final class SurveilJob {
 
   private CloseableIterator<Raised> start(
       StreamExecutionEnvironment environment, List<String> thresholds) throws Exception {
+    // Left to itself, Flink would size the reading stage by the few bytes that name the files.
+    int tasks = environment.getParallelism();
     return environment
         .fromData(parts, Types.POJO(Part.class))
         .uid("surveil-files")
         .rebalance()
         .flatMap(new ReadParts(catalog, date, symbols), Types.POJO(Row.class))
         .uid("surveil-read")
+        .setParallelism(tasks)
         // Flink only sorts by these, so they can be nanoseconds.
         .assignTimestampsAndWatermarks(
             WatermarkStrategy.<Row>noWatermarks()
@@ -108,6 +117,7 @@ final class SurveilJob {
         .keyBy(Row::symbol, Types.STRING)
         .process(new DetectSymbols(catalog, thresholds), Types.POJO(Raised.class))
         .uid("surveil-detect")
+        .setParallelism(tasks)
         .executeAndCollect("tapelake-surveil " + date);
   }
 

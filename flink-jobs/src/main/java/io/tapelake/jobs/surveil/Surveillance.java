@@ -65,7 +65,7 @@ public final class Surveillance {
             versions.subList(from, Math.min(versions.size(), from + ALERTS_PER_TRANSACTION)));
       }
 
-      awaitDay(lake, EventTable.ALERTS, date);
+      awaitDays(lake, EventTable.ALERTS, date, date);
       return new Outcome(job.orderEvents(), revision);
     }
   }
@@ -82,13 +82,13 @@ public final class Surveillance {
   }
 
   private SurveilJob plan(Lake lake, LocalDate date) {
-    awaitDay(lake, EventTable.ORDERS, date);
-    awaitDay(lake, EventTable.MARKET_DATA, date);
+    awaitDays(lake, EventTable.ORDERS, date, date.plusDays(DayRows.AMENDMENT_DAYS));
+    awaitDays(lake, EventTable.MARKET_DATA, date, date);
     return new SurveilJob(catalog, lake, date);
   }
 
-  /** Waits until the table has all of the day's rows that Kafka has now. */
-  private void awaitDay(Lake lake, EventTable table, LocalDate date) {
+  /** Waits until the table has all of those days' rows that Kafka has now. */
+  private void awaitDays(Lake lake, EventTable table, LocalDate first, LocalDate last) {
     Progress progress = Progress.of(lake.table(table));
     Map<TopicPartition, Long> offsets = new HashMap<>();
     TopicReader.read(
@@ -96,17 +96,18 @@ public final class Surveillance {
         table,
         partition -> progress.next(partition.topic(), partition.partition()),
         batch -> {
-          if (hasDay(batch, date)) {
+          if (hasDay(batch, first, last)) {
             offsets.put(new TopicPartition(batch.topic(), batch.partition()), batch.offset());
           }
         });
     Archived.await(kafka, lake, PATIENCE, offsets);
   }
 
-  private static boolean hasDay(Batch batch, LocalDate date) {
+  private static boolean hasDay(Batch batch, LocalDate first, LocalDate last) {
     ColumnValues days = batch.column(Column.TRADING_DATE);
     return IntStream.range(0, days.valuesBefore(batch.rowCount()))
-        .anyMatch(index -> days.value(index) == date.toEpochDay());
+        .mapToLong(days::value)
+        .anyMatch(day -> day >= first.toEpochDay() && day <= last.toEpochDay());
   }
 
   private static Map<String, Alert> open(List<Alert> versions) {

@@ -2,6 +2,10 @@ package io.tapelake.jobs.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapelake.detection.Alert;
+import io.tapelake.detection.Engine;
+import io.tapelake.detection.Reference;
+import io.tapelake.detection.Thresholds;
 import io.tapelake.events.BatchBuilder;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
@@ -121,17 +125,32 @@ class MergeTest {
     assertThat(released).containsExactly("fix 5");
   }
 
+  @Test
+  void anEventThatWasLateLiveIsLateInABacklogToo() {
+    Engine engine =
+        new Engine(Thresholds.parse("", "test"), Reference.NONE, Alert.Source.LIVE, alert -> {});
+    ShardState shard = new ShardState(engine, WAIT);
+    shard.accept(record("fix", 100));
+    now += 2000;
+
+    assertThat(shard.accept(record("ouch", 90))).isEqualTo(1);
+  }
+
   private void publish(String channel, long... times) throws IOException {
+    step(record(channel, times));
+  }
+
+  private ShardRecord record(String channel, long... times) {
     EventTable table = channel.equals("itch") ? EventTable.MARKET_DATA : EventTable.ORDERS;
     BatchBuilder builder = new BatchBuilder(table);
     long latest = 0;
     for (long time : times) {
-      builder.add(new Event(table).set(Column.TS_NS, time));
+      builder.add(new Event(table).set(Column.TS_NS, time).set(Column.SYMBOL, "ACME"));
       latest = Math.max(latest, time);
     }
 
     byte[] value = builder.take().setChannel(channel).setHeartbeatNs(latest).build().toByteArray();
-    step(new ShardRecord(0, table == EventTable.ORDERS, 0, now, value));
+    return new ShardRecord(0, table == EventTable.ORDERS, 0, now, value);
   }
 
   private void pass(long millis) throws IOException {
