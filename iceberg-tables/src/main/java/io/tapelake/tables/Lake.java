@@ -29,6 +29,7 @@ public final class Lake implements Closeable {
 
   private final RESTCatalog catalog;
   private @Nullable Locations locations;
+  private volatile boolean closed;
 
   private Lake(CatalogSettings settings) {
     this.catalog = settings.connect(this::record);
@@ -118,8 +119,13 @@ public final class Lake implements Closeable {
     return TableIdentifier.of(NAMESPACE, name);
   }
 
+  public boolean isClosed() {
+    return closed;
+  }
+
   @Override
   public synchronized void close() {
+    this.closed = true;
     try (Locations records = locations) {
       catalog.close();
     } catch (IOException e) {

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one copy of a lake's reference data up to date, for all who use that lake. While the
- * catalog is away, the last copy serves. Its thread ends once the lake is no longer referred to.
+ * catalog is away, the last copy serves. Its thread ends once the lake is closed or forgotten.
  */
 final class ReferenceWatch implements Supplier<ReferenceData> {
   private static final Logger LOG = LoggerFactory.getLogger(ReferenceWatch.class);
@@ -126,7 +126,7 @@ final class ReferenceWatch implements Supplier<ReferenceData> {
 
   private void refresh() {
     Lake open = lake.get();
-    if (open == null) {
+    if (open == null || open.isClosed()) {
       stop();
       return;
     }

@@ -48,9 +48,11 @@ public final class Checker implements Closeable {
     return all;
   }
 
-  /** Compares {@code executions} and {@code commits}, which follow the others a little later. */
+  /**
+   * Compares {@code executions}, {@code alerts} and {@code commits}, which follow a little later.
+   */
   public List<Comparison> derived() {
-    return List.of(compare(truth.executions), compare(snapshots()));
+    return List.of(compare(truth.executions), alerts(), compare(snapshots()));
   }
 
   @Override
@@ -101,11 +103,28 @@ public final class Checker implements Closeable {
     return comparison.finish();
   }
 
+  /** The truth does not say which alerts are due, so this can find only doubled ones. */
+  private Comparison alerts() {
+    List<Row> rows = new ArrayList<>();
+    scan(
+        "alerts",
+        row ->
+            rows.add(
+                new Row()
+                    .with("alert_id", row.apply("alert_id"))
+                    .with("version", row.apply("version"))));
+    Expected distinct = new Expected("alerts", "alert_id", "version");
+    rows.forEach(distinct::put);
+    Comparison comparison = new Comparison(distinct);
+    rows.forEach(row -> comparison.read(row::value));
+    return comparison.finish();
+  }
+
   /** Nothing expires snapshots here, so the tables' own metadata says what the ledger must hold. */
   private Expected snapshots() {
     Expected commits = new Expected("commits", "table_name", "snapshot_id");
     for (String table :
-        List.of("market_data", "orders", "dead_letters", "receipts", "executions")) {
+        List.of("market_data", "orders", "dead_letters", "receipts", "executions", "alerts")) {
       for (Snapshot snapshot : load(table).snapshots()) {
         commits.put(
             new Row()
