@@ -212,7 +212,8 @@ class WithdrawerTest {
     send(channel, "/c", 5, 5);
     send(channel, "/c", 8, 8);
     Request a = new Request(Path.of("/a"), null, day, Set.of());
-    assertThatThrownBy(() -> withdraw(a)).hasMessageContaining("They wait in Kafka");
+    assertThatThrownBy(() -> withdraw(a))
+        .hasMessageContaining("Nothing is lost, and they will follow");
     stack.archive();
 
     assertThatThrownBy(() -> withdraw(new Request(Path.of("/b"), null, day, Set.of())))
