@@ -358,7 +358,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx1g -XX:+UseParallelGC</argLine>
+            <!-- Tests end before the optimising compiler has paid for the core that it takes. -->
+            <argLine>-Xmx1g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <tapelake.checkout>${maven.multiModuleProjectDirectory}</tapelake.checkout>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapelake.detection.Alert;
 import io.tapelake.detection.Rule;
+import io.tapelake.events.Channel;
 import io.tapelake.events.DecodeOptions;
-import io.tapelake.events.channels.Intake;
 import io.tapelake.events.kafka.Publisher;
-import io.tapelake.fix.FixLog;
+import io.tapelake.ingest.FeedFile;
+import io.tapelake.ingest.LoadListener;
 import io.tapelake.jobs.surveil.Surveillance;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LaterBustTest extends ArchiveFixture {
@@ -39,11 +42,20 @@ class LaterBustTest extends ArchiveFixture {
   }
 
   private void load(String... lines) throws IOException {
-    byte[] log = String.join("", lines).getBytes(StandardCharsets.US_ASCII);
+    Path log = Files.writeString(folder.resolve("fix.log"), String.join("", lines));
     try (Publisher publisher = Publisher.open(feed.kafka())) {
-      Intake intake = new Intake(publisher, "test", warning -> {});
-      new FixLog().decode(new ByteArrayInputStream(log), DecodeOptions.of("test"), intake);
-      intake.finish();
+      Set<Channel> known = new HashSet<>();
+      new FeedFile(log, DecodeOptions.of("fix.log"))
+          .decode(
+              (channel, event) -> {
+                if (known.add(channel)) {
+                  publisher.recall(channel, marks -> {});
+                }
+
+                publisher.add(channel, event);
+              },
+              new LoadListener() {});
+      publisher.commit();
     }
   }
 

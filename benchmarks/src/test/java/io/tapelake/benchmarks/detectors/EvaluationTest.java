@@ -47,7 +47,7 @@ class EvaluationTest {
   @Test
   void eachRuleWorksFromTheDropCopyAlone() {
     assertThat(score(day.fromDropCopy(Thresholds.defaults()).open()).rules)
-        .allSatisfy((rule, tally) -> assertThat(tally.recall()).as(rule).isGreaterThan(0.5));
+        .allSatisfy((rule, tally) -> assertThat(tally.recall()).as(rule).isBetween(0.5, 1.0));
   }
 
   @Test
