@@ -126,7 +126,7 @@ final class LatencyBenchmark implements Callable<Integer> {
 
       Engine check =
           new Engine(
-              Thresholds.parse("", "the defaults"),
+              Thresholds.defaults(),
               new LakeReference(Reference.following(lake)),
               Alert.Source.LIVE,
               alert -> expected.add(Readings.version(alert)));

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #carryPosition}.
  */
 public final class Engine {
+  /** For how many days after its day has ended a bust or correction can still revise an alert. */
+  public static final int AMENDMENT_DAYS = 5;
+
   /** Takes results during the call that settles them. It must not call the engine. */
   public interface Listener {
     void alert(Alert alert);

@@ -10,7 +10,7 @@ final class SymbolState implements Stored {
   private static final long EARLIEST_NS = 0;
   private static final long LATEST_NS = 100_000 * Times.DAY;
   private static final long MAX_DATE_GAP = 7;
-  private static final long BUST_MEMORY_NS = 5 * Times.DAY;
+  private static final long BUST_MEMORY_NS = Engine.AMENDMENT_DAYS * Times.DAY;
 
   private final String symbol;
   private final Context context;

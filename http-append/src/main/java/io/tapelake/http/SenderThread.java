@@ -1,6 +1,7 @@
 package io.tapelake.http;
 
 import io.tapelake.events.TapelakeException;
+import io.tapelake.events.live.CommitPace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.function.Consumer;
 final class SenderThread {
   private record Job(Call call, CompletableFuture<Reply> reply) {}
 
-  private static final long COMMIT_EVERY_NS = Duration.ofMillis(20).toNanos();
   private static final long POLL_MS = 100;
 
   private final String sender;
@@ -97,7 +97,7 @@ final class SenderThread {
       group.add(first);
       session.turnDay();
       replies.add(session.answer(first.call()));
-      while (System.nanoTime() - start < COMMIT_EVERY_NS && jobs.drainTo(group, 1) > 0) {
+      while (System.nanoTime() - start < CommitPace.LONGEST_NANOS && jobs.drainTo(group, 1) > 0) {
         replies.add(session.answer(group.get(replies.size()).call()));
       }
 

@@ -224,9 +224,10 @@ public final class SoupFeed implements LiveFeed {
         }
 
         long now = System.nanoTime();
-        if (now - committed > CommitPace.LONGEST_NANOS || !client.hasInput()) {
+        boolean overdue = now - committed > CommitPace.LONGEST_NANOS;
+        if (overdue || !client.hasInput()) {
           current.sink.commit();
-          if (type == Soup.SEQUENCED && now - committed <= CommitPace.LONGEST_NANOS) {
+          if (type == Soup.SEQUENCED && !overdue) {
             CommitPace.rest(now);
           }
 

@@ -24,7 +24,10 @@ final class ShardState {
     long before = engine.lateEvents();
     // A backlog has no ticks, so waits that had ended before this record must end here.
     step(ShardRecord.tick(record.shard(), record.millis()));
-    step(record);
+    if (record.value() != null) {
+      step(record);
+    }
+
     return engine.lateEvents() - before;
   }
 

@@ -1,5 +1,6 @@
 package io.tapelake.jobs.surveil;
 
+import io.tapelake.detection.Engine;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
@@ -24,9 +25,6 @@ import org.apache.iceberg.io.CloseableIterable;
  * and desks by the reference data as it is now.
  */
 final class DayRows {
-  /** As long as the detectors remember an ended day's alerts. */
-  static final int AMENDMENT_DAYS = 5;
-
   private static final List<String> AMENDMENTS = List.of("BUST", "CORRECTION");
 
   private final LocalDate date;
@@ -48,7 +46,7 @@ final class DayRows {
         Expressions.and(
             Expressions.in(Column.EVENT_TYPE.columnName(), AMENDMENTS),
             Expressions.greaterThan(day, date.toString()),
-            Expressions.lessThanOrEqual(day, date.plusDays(AMENDMENT_DAYS).toString()));
+            Expressions.lessThanOrEqual(day, date.plusDays(Engine.AMENDMENT_DAYS).toString()));
     Expression own = Expressions.equal(day, date.toString());
     List<Messages.Part> parts = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =
@@ -95,7 +93,7 @@ final class DayRows {
   private boolean isLaterAmendment(Event event) {
     long days = daysAfter(event);
     return days > 0
-        && days <= AMENDMENT_DAYS
+        && days <= Engine.AMENDMENT_DAYS
         && event.table() == EventTable.ORDERS
         && event.has(Column.TS_NS)
         && AMENDMENTS.contains(String.valueOf(event.string(Column.EVENT_TYPE)));

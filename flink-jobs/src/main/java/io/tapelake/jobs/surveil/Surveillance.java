@@ -5,6 +5,7 @@ import io.tapelake.alerting.Revision;
 import io.tapelake.alerting.StoredAlerts;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.detection.Alert;
+import io.tapelake.detection.Engine;
 import io.tapelake.events.Batch;
 import io.tapelake.events.Column;
 import io.tapelake.events.ColumnValues;
@@ -82,7 +83,7 @@ public final class Surveillance {
   }
 
   private SurveilJob plan(Lake lake, LocalDate date) {
-    awaitDays(lake, EventTable.ORDERS, date, date.plusDays(DayRows.AMENDMENT_DAYS));
+    awaitDays(lake, EventTable.ORDERS, date, date.plusDays(Engine.AMENDMENT_DAYS));
     awaitDays(lake, EventTable.MARKET_DATA, date, date);
     return new SurveilJob(catalog, lake, date);
   }

@@ -128,7 +128,7 @@ class MergeTest {
   @Test
   void anEventThatWasLateLiveIsLateInABacklogToo() {
     Engine engine =
-        new Engine(Thresholds.parse("", "test"), Reference.NONE, Alert.Source.LIVE, alert -> {});
+        new Engine(Thresholds.defaults(), Reference.NONE, Alert.Source.LIVE, alert -> {});
     ShardState shard = new ShardState(engine, WAIT);
     shard.accept(record("fix", 100));
     now += 2000;
