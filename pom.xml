@@ -36,7 +36,9 @@
     <module>health</module>
     <module>alerting</module>
     <module>flink-jobs</module>
+    <module>compaction</module>
     <module>surveillance-queries</module>
+    <module>maintenance</module>
     <module>deploy/trino</module>
     <module>deploy</module>
     <module>cli</module>
@@ -164,6 +166,16 @@
       <dependency>
         <groupId>io.tapelake</groupId>
         <artifactId>tapelake-alerting</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-compaction</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-maintenance</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

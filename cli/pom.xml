@@ -58,6 +58,14 @@
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-compaction</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-maintenance</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-deploy</artifactId>
     </dependency>
     <dependency>

@@ -49,6 +49,18 @@
       <artifactId>tapelake-flink-jobs</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-compaction</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-surveillance-queries</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-maintenance</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
     </dependency>

@@ -1,0 +1,5 @@
+/** Runs the maintenance that is due, one run at a time, and records it. */
+@NullMarked
+package io.tapelake.maintenance;
+
+import org.jspecify.annotations.NullMarked;
