@@ -57,6 +57,18 @@
       <artifactId>tapelake-simulator</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-compaction</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-surveillance-queries</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-deploy</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

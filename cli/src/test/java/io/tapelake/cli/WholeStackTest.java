@@ -1,5 +1,7 @@
 package io.tapelake.cli;
 
+import static io.tapelake.cli.SharedStack.run;
+import static io.tapelake.cli.SharedStack.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,38 +23,18 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands against real Kafka, Flink, catalog and Trino processes, which the tests share. */
+@ExtendWith(SharedStack.class)
 @Timeout(300)
 class WholeStackTest {
-  private static Path home;
+  private final Path home = SharedStack.home();
 
   @TempDir Path files;
-
-  @BeforeAll
-  static void up(@TempDir Path folder) {
-    home = folder.resolve("a home");
-    assertThat(run("up").lines()).hasSize(5);
-  }
-
-  @AfterAll
-  static void down() throws IOException {
-    assertThat(run("down").status()).isZero();
-    assertThat(run("status").status()).isEqualTo(1);
-
-    // JUnit would warn of each link to one of Trino's jars.
-    try (Stream<Path> paths = Files.walk(home)) {
-      for (Path link : paths.filter(Files::isSymbolicLink).toList()) {
-        Files.delete(link);
-      }
-    }
-  }
 
   @Test
   void theDemoEndsInAnAlertOfEachRuleAndCanBeRunAgain() {
@@ -227,7 +209,7 @@ class WholeStackTest {
     assertThat(wrong.err()).hasLineCount(1).contains("line 1:8", "'nothing'");
   }
 
-  private static void assertTrinoShowsWhatDecodePrints(Path file, String rows) throws IOException {
+  private void assertTrinoShowsWhatDecodePrints(Path file, String rows) throws IOException {
     String columns = run("decode", file).lines().get(0);
     List<String> decoded = Run.of("decode", file, "--format=json").lines();
     List<String> stored =
@@ -252,7 +234,7 @@ class WholeStackTest {
     return times;
   }
 
-  private static List<String> clientOrderIds(String query) throws SQLException {
+  private List<String> clientOrderIds(String query) throws SQLException {
     Settings settings = Home.at(home).settings();
     List<String> ids = new ArrayList<>();
     try (Connection connection =
@@ -274,15 +256,5 @@ class WholeStackTest {
         files.resolve(firm + day + sequence + ".log"),
         "8=FIX.4.4|9=0|%s|%s|34=%d|52=%s|60=%s|55=XYZ|54=1|38=1|40=1|10=000|\n"
             .formatted(fields, parties, sequence, time, time));
-  }
-
-  private static List<String> sql(String query) {
-    List<String> lines = run("sql", query).lines();
-    return lines.subList(1, lines.size());
-  }
-
-  private static Run run(Object... args) {
-    return Run.of(
-        Stream.concat(Stream.of("--home", home, "--format=csv"), Stream.of(args)).toArray());
   }
 }

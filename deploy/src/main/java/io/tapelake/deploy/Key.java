@@ -33,6 +33,31 @@ enum Key {
       "status.max-unmapped", "off", "How many accounts, or symbols, the reference data may lack."),
   RECENT("status.recent", "24h", "How far back `status` looks at channels, gaps and orders."),
   STATUS_TIMEOUT("status.timeout", "30s", "The longest that `status` waits for the servers."),
+  TIME_ZONE("time.zone", "", "The zone of times that are typed without an offset, such as UTC."),
+  MAINTAIN_INTERVAL(
+      "maintain.interval", "1m", "How often the local stack runs `maintain`, or off."),
+  MAINTAIN_HEAP("maintain.heap", "1g", "The most heap that such a run may use."),
+  CLOSE_AFTER("maintain.close-after", "2h", "How long after its end in UTC a day is closed."),
+  SCHEDULED_QUERIES("maintain.queries", "", "Investigations to run and store for each closed day."),
+  TARGET_LAG("maintain.target-lag", "15m", "How far quotes, bars and TCA may fall behind."),
+  FILE_SIZE("compaction.file-size", "512m", "The size at which a rewritten file is ended."),
+  ORDER_BUCKETS(
+      "compaction.order-buckets", "", "Buckets of a settled hour of orders. Locally 2, else 64."),
+  MARKET_BUCKETS(
+      "compaction.market-buckets", "", "Buckets of a settled market day. Locally 4, else 128."),
+  KEEP_ALL("retention.every-snapshot", "7d", "How long every snapshot is kept."),
+  KEEP_HOURLY("retention.hourly", "90d", "How long one snapshot an hour is kept."),
+  KEEP_DAILY("retention.daily", "2557d", "How long one snapshot a day is kept."),
+  SNAPSHOT_BUDGET(
+      "retention.snapshot-budget", "2000", "The most recent snapshots that a table keeps, or off."),
+  KEEP_RECORDS("retention.records", "2557d", "The age at which `dispose` may remove records."),
+  ORPHAN_AGE(
+      "retention.orphan-age", "3d", "The age at which a file that nothing names is removed."),
+  HOT_PRICE("storage.hot-price", "23", "Dollars a month for a terabyte of hot storage."),
+  WARM_PRICE("storage.warm-price", "12", "The same for warm storage."),
+  COLD_PRICE("storage.cold-price", "4", "The same for cold storage."),
+  WARM_AFTER("storage.warm-after", "90d", "The age at which a file moves to warm storage."),
+  COLD_AFTER("storage.cold-after", "365d", "The age at which a file moves to cold storage."),
   TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
   FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
   KAFKA_PORT("kafka.port", "", ""),
@@ -81,7 +106,8 @@ enum Key {
     return text.startsWith(COLUMN)
         || text.startsWith(FEED)
         || text.startsWith(STATUS_FEED)
-        || (text.startsWith("status.") && named(text).isPresent());
+        || (text.matches("(status|time|maintain|compaction|retention|storage)\\..*")
+            && named(text).isPresent());
   }
 
   String text() {

@@ -144,6 +144,10 @@ public final class Settings {
     return StatusLines.read(values, commitInterval, feeds());
   }
 
+  Values values() {
+    return values;
+  }
+
   /** With the default thresholds. */
   LiveSettings live() {
     return live;
