@@ -36,7 +36,7 @@ public final class Executions {
   private static final int TRADES_PER_STEP = 20_000;
 
   /** In a summary: the UUID of {@code orders}, and a sequence number that is wholly covered. */
-  private static final String COVERED_FILES = "tapelake.orders-sequence";
+  static final String COVERED_FILES = "tapelake.orders-sequence";
 
   private record Skipped(Progress progress, String coveredFiles) {}
 

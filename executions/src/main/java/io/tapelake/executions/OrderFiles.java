@@ -54,6 +54,10 @@ final class OrderFiles {
 
   /** Reads the table as it was last refreshed. */
   OrderFiles(Table table) {
+    this(table, table.currentSnapshot());
+  }
+
+  OrderFiles(Table table, @Nullable Snapshot snapshot) {
     List<NestedField> fields = new ArrayList<>();
     for (Column column : COLUMNS) {
       NestedField field = table.schema().findField(column.columnName());
@@ -67,7 +71,7 @@ final class OrderFiles {
 
     fields.add(MetadataColumns.ROW_POSITION);
     this.table = table;
-    this.snapshot = table.currentSnapshot();
+    this.snapshot = snapshot;
     this.projection = new Schema(fields);
   }
 

@@ -24,6 +24,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,6 +63,12 @@ public final class Ledger {
                           TableProperties.PARQUET_COMPRESSION, "zstd",
                           TableProperties.METADATA_COMPRESSION, "gzip",
                           TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true")));
+    }
+
+    Table ledger = lake.catalog().loadTable(Lake.identifier(TABLE));
+    if (ledger.schema().findField(LedgerRows.SCHEMA_ID) == null) {
+      NestedField field = LedgerRows.SCHEMA.findField(LedgerRows.SCHEMA_ID);
+      ledger.updateSchema().addColumn(field.name(), field.type(), field.doc()).commit();
     }
   }
 

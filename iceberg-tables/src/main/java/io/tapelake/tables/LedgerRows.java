@@ -30,6 +30,7 @@ final class LedgerRows {
   static final String SNAPSHOT_ID = "snapshot_id";
   static final String SEQUENCE_NUMBER = "sequence_number";
   static final String COMMITTED_AT = "committed_at";
+  static final String SCHEMA_ID = "schema_id";
 
   private static final Type TEXT = Types.StringType.get();
   private static final Type LONG = Types.LongType.get();
@@ -64,7 +65,8 @@ final class LedgerRows {
               15,
               "summary",
               Types.MapType.ofRequired(105, 106, TEXT, TEXT),
-              "As its writer gave it"));
+              "As its writer gave it"),
+          optional(16, SCHEMA_ID, Types.IntegerType.get(), "Which of the table's schemas it had"));
 
   private LedgerRows() {}
 
@@ -73,6 +75,11 @@ final class LedgerRows {
     List<NestedField> fields = new ArrayList<>();
     for (NestedField expected : SCHEMA.columns()) {
       NestedField field = actual.findField(expected.name());
+      if (field == null && expected.name().equals(SCHEMA_ID)) {
+        // An older ledger gains this last column at the next createTables.
+        continue;
+      }
+
       if (field == null || field.type().typeId() != expected.type().typeId()) {
         throw new TapelakeException(
             "Cannot write to table %s: it needs the column %s %s."
@@ -114,6 +121,7 @@ final class LedgerRows {
     row.setField("missed_commits", missed);
     row.setField(TABLE_UUID, table.uuid());
     row.setField("summary", summary);
+    row.setField(SCHEMA_ID, snapshot.schemaId());
     return row;
   }
 

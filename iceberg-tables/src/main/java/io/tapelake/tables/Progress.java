@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** How far into Kafka a table reaches: it holds every row before these offsets. Immutable. */
 public final class Progress {
   /** In each snapshot's summary, and as a table property for when all of those have expired. */
-  static final String OFFSETS = "tapelake.offsets";
+  public static final String OFFSETS = "tapelake.offsets";
 
   /** A table property: the sequence number of the snapshot that the offsets property is from. */
   static final String OFFSETS_SEQUENCE = "tapelake.offsets-sequence";
@@ -205,7 +205,8 @@ public final class Progress {
     return known == null || known.equals(id);
   }
 
-  private static Progress parse(String text) {
+  /** Reads the stored form. */
+  public static Progress parse(String text) {
     Map<String, Topic> topics = new TreeMap<>();
     try {
       JsonNode json = JsonUtil.mapper().readTree(text);

@@ -1,0 +1,115 @@
+package io.tapelake.queries.asof;
+
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Sql;
+import io.tapelake.queries.SqlToken;
+import io.tapelake.tables.Lake;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** Puts a WITH clause before a query, whose names hide those of the lake's tables and views. */
+final class PinnedQuery {
+  private static final Set<String> AFTER_FROM =
+      Set.of("select", "where", "group", "having", "window", "order", "limit", "values");
+
+  private final Pins pins;
+  private final Lake lake;
+  private final Set<String> tables;
+  private final Set<String> views;
+  private final Set<String> defined = new HashSet<>();
+  private final List<String> definitions = new ArrayList<>();
+
+  PinnedQuery(Pins pins, Lake lake) {
+    this.pins = pins;
+    this.lake = lake;
+    this.tables = names(lake.catalog().listTables(Namespace.of(Lake.SCHEMA)));
+    this.views = names(lake.catalog().listViews(Namespace.of(Lake.SCHEMA)));
+  }
+
+  String of(String query) {
+    List<SqlToken> tokens = SqlToken.split(query);
+    define(tokens);
+    if (definitions.isEmpty()) {
+      return query;
+    }
+
+    SqlToken first = tokens.get(0);
+    if (first.isWord("with") && tokens.get(1).isWord("recursive")) {
+      throw new TapelakeException("Cannot pin a query that starts WITH RECURSIVE.");
+    }
+
+    return query.substring(0, first.start())
+        + "WITH\n"
+        + String.join(",\n", definitions)
+        + (first.isWord("with") ? "," + query.substring(first.end()) : "\n" + query.substring(first.start()));
+  }
+
+  private void define(List<SqlToken> tokens) {
+    Set<String> own = new HashSet<>();
+    // For each open bracket, whether a comma there is followed by a relation.
+    List<Boolean> inFrom = new ArrayList<>(List.of(false));
+    boolean isRelationNext = false;
+    for (int i = 0; i < tokens.size(); i++) {
+      SqlToken token = tokens.get(i);
+      int depth = inFrom.size() - 1;
+      if (i + 2 < tokens.size() && tokens.get(i + 1).isWord("as") && tokens.get(i + 2).is("(")) {
+        own.add(token.name());
+      } else if (isRelationNext && !own.contains(token.name())) {
+        define(tokens, i);
+      }
+
+      boolean isFrom = token.isWord("from") && !(i > 0 && tokens.get(i - 1).isWord("distinct"));
+      if (token.is("(") || token.is("[")) {
+        inFrom.add(isRelationNext);
+      } else if ((token.is(")") || token.is("]")) && depth > 0) {
+        inFrom.remove(depth);
+      } else if (isFrom || token.isWord("with") || AFTER_FROM.stream().anyMatch(token::isWord)) {
+        inFrom.set(depth, isFrom);
+      }
+
+      isRelationNext =
+          isFrom
+              || token.isWord("join")
+              || token.isWord("table")
+              || (token.is("(") && isRelationNext)
+              || (token.is(",") && inFrom.get(depth));
+    }
+  }
+
+  private void define(List<SqlToken> tokens, int start) {
+    int last = start;
+    while (last + 2 < tokens.size() && tokens.get(last + 1).is(".")) {
+      last += 2;
+    }
+
+    String name = tokens.get(last).name();
+    if (!tables.contains(name) && !views.contains(name)) {
+      return;
+    }
+
+    if (last > start) {
+      throw new TapelakeException(
+          "Cannot pin the query: write %s without its catalog and schema.".formatted(name));
+    }
+
+    if (defined.add(name)) {
+      String relation = views.contains(name) ? view(name) : pins.table(name).sql();
+      definitions.add(Sql.name(name) + " AS " + relation);
+    }
+  }
+
+  private String view(String name) {
+    String sql = lake.catalog().loadView(Lake.identifier(name)).sqlFor("trino").sql();
+    define(SqlToken.split(sql));
+    return "(\n" + sql.strip() + "\n)";
+  }
+
+  private static Set<String> names(List<TableIdentifier> identifiers) {
+    return identifiers.stream().map(TableIdentifier::name).collect(Collectors.toSet());
+  }
+}

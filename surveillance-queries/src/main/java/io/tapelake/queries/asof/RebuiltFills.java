@@ -1,0 +1,182 @@
+package io.tapelake.queries.asof;
+
+import io.tapelake.executions.PastFills;
+import io.tapelake.queries.Sql;
+import io.tapelake.tables.DerivedTables;
+import io.tapelake.tables.Lake;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fills that are new or have changed since a commit of {@code executions}, and the rows that
+ * the changed ones had. A few go into the SQL itself. More are written to a table, whose every
+ * snapshot holds one such set, so that it needs no clearing and a query can never find it changed.
+ */
+final class RebuiltFills implements Surplus {
+  static final String TABLE = "rebuilt_fills";
+  static final int MAX_IN_SQL = 50;
+
+  private static final String KEY = "tapelake.rebuilt-fills.v1";
+  private static final String FILL_ID = "fill_id";
+  private static final String EXISTED = "existed";
+
+  private final Lake lake;
+  private final String key;
+  private final Offsets gained;
+  private final PastFills past;
+  private @Nullable String stored;
+
+  /** The key names the two commits, which decide everything else. */
+  RebuiltFills(Lake lake, String key, Offsets gained, PastFills past) {
+    this.lake = lake;
+    this.key = key;
+    this.gained = gained;
+    this.past = past;
+  }
+
+  @Override
+  public List<String> columns() {
+    return Stream.concat(Offsets.COLUMNS.stream(), Stream.of(FILL_ID)).toList();
+  }
+
+  @Override
+  public boolean contains(Record row) {
+    return gained.contains(row) || past.changedIds().contains((String) row.getField(FILL_ID));
+  }
+
+  @Override
+  public String sqlOfOthers() {
+    String old = gained.ranges().isEmpty() ? "true" : gained.sqlOfOthers();
+    if (past.changedIds().isEmpty()) {
+      return old;
+    }
+
+    String ids =
+        past.changedIds().size() > MAX_IN_SQL
+            ? "SELECT " + FILL_ID + " FROM " + stored()
+            : past.changedIds().stream().map(Sql::literal).collect(Collectors.joining(", "));
+    return old + "\n  AND " + FILL_ID + " NOT IN (" + ids + ")";
+  }
+
+  Collection<Record> restored() {
+    return past.rows().values();
+  }
+
+  /** A relation of {@link #restored}, of which there must be some. */
+  String restoredSql() {
+    if (past.changedIds().size() > MAX_IN_SQL) {
+      return "(SELECT * FROM " + stored() + " WHERE " + EXISTED + ")";
+    }
+
+    List<NestedField> fields = PastFills.schema().columns();
+    List<String> rows = new ArrayList<>();
+    for (Record row : restored()) {
+      rows.add(
+          fields.stream()
+              .map(field -> Sql.literal(row.getField(field.name())))
+              .collect(Collectors.joining(", ", "(", ")")));
+    }
+
+    return "(VALUES\n    %s) AS restored (%s)"
+        .formatted(
+            String.join(",\n    ", rows),
+            fields.stream().map(field -> Sql.name(field.name())).collect(Collectors.joining(", ")));
+  }
+
+  private String stored() {
+    if (stored == null) {
+      Table table = findOrCreate();
+      if (find(table) == null) {
+        table
+            .newOverwrite()
+            .overwriteByRowFilter(Expressions.alwaysTrue())
+            .addFile(write(table))
+            .set(KEY, key)
+            .commit();
+      }
+
+      this.stored = "%s.%s FOR VERSION AS OF %s".formatted(Lake.SCHEMA, TABLE, find(table));
+    }
+
+    return stored;
+  }
+
+  private @Nullable Long find(Table table) {
+    Long found = null;
+    for (Snapshot snapshot : table.snapshots()) {
+      found = key.equals(snapshot.summary().get(KEY)) ? (Long) snapshot.snapshotId() : found;
+    }
+
+    return found;
+  }
+
+  private Table findOrCreate() {
+    if (!lake.catalog().tableExists(Lake.identifier(TABLE))) {
+      List<NestedField> fields = new ArrayList<>();
+      PastFills.schema().columns().forEach(field -> fields.add(field.asOptional()));
+      fields.add(NestedField.required(0, EXISTED, Types.BooleanType.get(), "If the fill stood then"));
+      try {
+        return lake.catalog()
+            .createTable(
+                Lake.identifier(TABLE),
+                DerivedTables.schema(fields),
+                PartitionSpec.unpartitioned(),
+                Map.of(TableProperties.FORMAT_VERSION, "2"));
+      } catch (AlreadyExistsException e) {
+        // Someone else has just made it.
+      }
+    }
+
+    return lake.catalog().loadTable(Lake.identifier(TABLE));
+  }
+
+  private DataFile write(Table table) {
+    String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
+    try {
+      DataWriter<Record> writer =
+          Parquet.writeData(table.io().newOutputFile(location))
+              .forTable(table)
+              .createWriterFunc(GenericParquetWriter::create)
+              .build();
+      try (writer) {
+        for (String id : past.changedIds()) {
+          Record old = past.rows().get(id);
+          Record row = GenericRecord.create(table.schema());
+          row.setField(FILL_ID, id);
+          row.setField(EXISTED, old != null);
+          if (old != null) {
+            old.struct().fields().forEach(f -> row.setField(f.name(), old.getField(f.name())));
+          }
+
+          writer.write(row);
+        }
+      }
+
+      return writer.toDataFile();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot write " + location + ": " + e.getMessage(), e);
+    }
+  }
+}
