@@ -98,6 +98,11 @@ public final class Ledger {
         .collect(Collectors.toUnmodifiableSet());
   }
 
+  /** Whether the ledger has a row for this snapshot of the table. */
+  public boolean has(Table table, long snapshotId) {
+    return LedgerRows.find(table(), table.uuid().toString(), snapshotId) != null;
+  }
+
   /** Loads the ledger as it is now. */
   public Table table() {
     try {

@@ -5,18 +5,25 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.events.TapelakeException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -90,6 +97,21 @@ final class LedgerRows {
     }
 
     return new Schema(fields);
+  }
+
+  /** The ids and offsets in a snapshot's row, or null if the ledger has none. */
+  static @Nullable Record find(Table ledger, String tableUuid, long snapshotId) {
+    try (CloseableIterable<Record> rows =
+        IcebergGenerics.read(ledger)
+            .select(TABLE_UUID, SNAPSHOT_ID, "offsets")
+            .where(Expressions.equal(TABLE_UUID, tableUuid))
+            .where(Expressions.equal(SNAPSHOT_ID, snapshotId))
+            .build()) {
+      Iterator<Record> found = rows.iterator();
+      return found.hasNext() ? found.next() : null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static Record of(String name, TableMetadata table, Snapshot snapshot, long missed) {
