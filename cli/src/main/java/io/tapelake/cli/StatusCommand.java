@@ -1,5 +1,6 @@
 package io.tapelake.cli;
 
+import io.tapelake.deploy.LakeUpkeep;
 import io.tapelake.deploy.ServiceStatus;
 import io.tapelake.deploy.Settings;
 import io.tapelake.health.Report;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "status",
     description =
-        "Shows the health of the services, tables, feeds and channels. Exits with 1 if a threshold is passed.")
+        "Shows the health of the services, tables, feeds, channels and maintenance. Exits with 1 if a threshold is passed.")
 final class StatusCommand extends Subcommand {
   @Option(
       names = "--all",
@@ -37,6 +38,7 @@ final class StatusCommand extends Subcommand {
         settings::kafka,
         settings::catalog,
         settings.limits(),
+        new LakeUpkeep(settings),
         Clock.systemUTC());
   }
 

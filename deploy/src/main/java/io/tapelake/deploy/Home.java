@@ -73,7 +73,7 @@ public final class Home {
     return path.resolve("data");
   }
 
-  Path log(Service service) {
+  Path log(Daemon service) {
     return path.resolve("logs").resolve(service.id() + ".log");
   }
 
@@ -83,7 +83,7 @@ public final class Home {
   }
 
   /** A server's working folder, which is emptied whenever it starts. */
-  Path run(Service service) {
+  Path run(Daemon service) {
     return run().resolve(service.id());
   }
 

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How to run a server as a process that outlives this one and its terminal. */
-record Jvm(Service service, Path jdk, List<String> options, List<Path> classPath, Class<?> main) {
+record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath, Class<?> main) {
 
   static Jvm kafka(List<Path> classPath) {
     return own(Service.KAFKA, KafkaMain.class, classPath, "-XX:+UseParallelGC");
@@ -43,19 +43,38 @@ record Jvm(Service service, Path jdk, List<String> options, List<Path> classPath
         logLevel("org.apache.kafka", "warn"));
   }
 
+  static Jvm scheduler(List<Path> classPath) {
+    return own(
+        Scheduled.SCHEDULER,
+        SchedulerMain.class,
+        classPath,
+        "-Xms32m",
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        logLevel("org.apache", "warn"));
+  }
+
+  static Jvm maintain(List<Path> classPath) {
+    return own(
+        Scheduled.RUN,
+        MaintainMain.class,
+        classPath,
+        "-XX:+UseParallelGC",
+        logLevel("org.apache", "warn"));
+  }
+
   /** Starts the server in its working folder, with a new log, and records its pid. */
-  void start(Home home, Settings settings) {
+  Process start(Home home, long heapMegabytes) {
     Path folder = home.run(service);
     Path log = home.log(service);
     Disk.createFolder(folder.resolve("tmp"));
     Disk.createFolder(log.resolveSibling(""));
     // In a file, so that hundreds of jars do not fill every listing of processes.
     Disk.write(folder.resolve("classpath.args"), "-cp " + quotedClassPath(folder) + "\n");
-    Disk.write(home.settingsDigest(service), settings.digest());
 
     List<String> command = new ArrayList<>(detach());
     command.add(Jdks.java(jdk).toString());
-    command.add("-Xmx" + settings.heapMegabytes(service) + "m");
+    command.add("-Xmx" + heapMegabytes + "m");
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.add("-Dfile.encoding=UTF-8");
     command.add("-Djava.io.tmpdir=" + folder.resolve("tmp"));
@@ -75,7 +94,9 @@ record Jvm(Service service, Path jdk, List<String> options, List<Path> classPath
               .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
       // Trino would colour its log file.
       builder.environment().put("NO_COLOR", "1");
-      record(home, builder.start());
+      Process process = builder.start();
+      record(home, process);
+      return process;
     } catch (IOException e) {
       throw Disk.failure("start " + service.title() + " in", folder, e);
     }
@@ -111,7 +132,7 @@ record Jvm(Service service, Path jdk, List<String> options, List<Path> classPath
         .orElse(List.of("/bin/sh", "-c", "trap '' HUP INT TSTP; exec \"$@\"", "sh"));
   }
 
-  private static Jvm own(Service service, Class<?> main, List<Path> classPath, String... more) {
+  private static Jvm own(Daemon service, Class<?> main, List<Path> classPath, String... more) {
     List<String> options = new ArrayList<>(List.of(more));
     options.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=info");
     options.add("-Dorg.slf4j.simpleLogger.showDateTime=true");

@@ -31,6 +31,7 @@ enum Key {
   MAX_MISSING("status.max-missing", "0", "How many messages a feed's channel may lack, or off."),
   MAX_UNMAPPED(
       "status.max-unmapped", "off", "How many accounts, or symbols, the reference data may lack."),
+  MAX_OVERDUE("status.max-overdue", "2h", "How long maintenance that is due may be left undone."),
   RECENT("status.recent", "24h", "How far back `status` looks at channels, gaps and orders."),
   STATUS_TIMEOUT("status.timeout", "30s", "The longest that `status` waits for the servers."),
   TIME_ZONE("time.zone", "", "The zone of times that are typed without an offset, such as UTC."),

@@ -6,12 +6,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Kafka, the REST catalog, Flink and Trino, each a process of its own on loopback.
+ * Kafka, the REST catalog, Flink and Trino, each a process of its own on loopback, and the scheduler
+ * of their maintenance.
  *
  * <p>All that is known of them is kept in the home, so one process can start them and another stop
  * them. A server that the settings place outside is used and checked, and never started or stopped.
@@ -19,6 +22,14 @@ import java.util.function.Consumer;
 public final class LocalStack {
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
   private static final List<Service> ALL = List.of(Service.values());
+  // Each before what it uses, so that it neither fails nor fills its log with their loss.
+  private static final List<List<Daemon>> STOP_ORDER =
+      List.of(
+          List.of(Scheduled.SCHEDULER),
+          List.of(Scheduled.RUN),
+          List.of(Service.FLINK, Service.TRINO),
+          List.of(Service.KAFKA, Service.CATALOG));
+  private static final long SCHEDULER_MEGABYTES = 512;
 
   private final Home home;
   private final Jdks jdks;
@@ -53,10 +64,12 @@ public final class LocalStack {
         home,
         progress,
         () -> {
-          List<Service> alive = ALL.stream().filter(this::isAlive).toList();
+          List<Daemon> all = new ArrayList<>(ALL);
+          all.addAll(List.of(Scheduled.values()));
+          List<Daemon> alive = all.stream().filter(this::isAlive).toList();
           progress.accept(alive.isEmpty() ? idle : "Stopping " + Service.titles(alive));
           Disk.delete(readyMark());
-          stop(ALL);
+          stop(all);
         });
   }
 
@@ -82,6 +95,18 @@ public final class LocalStack {
               state,
               hasAddress ? settings.address(service) : "",
               home.log(service)));
+    }
+
+    PidFile scheduler = new PidFile(home, Scheduled.SCHEDULER);
+    if (scheduler.exists()) {
+      boolean isAlive = scheduler.isAlive();
+      statuses.add(
+          new ServiceStatus(
+              Scheduled.SCHEDULER.id(),
+              isAlive,
+              isAlive ? Probes.RUNNING : "died",
+              "",
+              home.log(Scheduled.SCHEDULER)));
     }
 
     return List.copyOf(statuses);
@@ -126,29 +151,36 @@ public final class LocalStack {
   private void start(Consumer<String> progress) {
     Settings settings = Setup.complete(home);
     Rules.in(home.rulesFile());
+    boolean isScheduled = isScheduled(settings);
     List<Service> local = ALL.stream().filter(settings::isLocal).toList();
     List<Service> missing = local.stream().filter(service -> !isAlive(service)).toList();
     checkUnchanged(settings, local.stream().filter(this::isAlive).toList(), progress);
     if (missing.isEmpty() && !local.isEmpty() && Files.exists(readyMark())) {
       new Readiness(home, settings).await(step -> {}, progress);
       progress.accept("The stack in " + home + " is already running.");
+      schedule(isScheduled, progress);
       return;
     }
 
     missing.forEach(service -> Ports.requireFree(home, settings, service));
-    List<Jvm> jvms = layOut(settings, missing);
+    Map<Service, Jvm> jvms = layOut(settings, missing);
     Disk.delete(readyMark());
     try {
       if (!missing.isEmpty()) {
         progress.accept("Starting " + Service.titles(missing) + " in " + home);
       }
 
-      jvms.forEach(jvm -> jvm.start(home, settings));
+      jvms.forEach(
+          (service, jvm) -> {
+            Disk.write(home.settingsDigest(service), settings.digest());
+            jvm.start(home, settings.heapMegabytes(service));
+          });
       new Readiness(home, settings).await(progress, progress);
       Disk.write(readyMark(), "");
     } catch (Readiness.JobFailure e) {
       // The cure may well be a line of SQL.
       Disk.write(readyMark(), "");
+      schedule(isScheduled, progress);
       throw e;
     } catch (RuntimeException e) {
       try {
@@ -158,6 +190,32 @@ public final class LocalStack {
       }
 
       throw e;
+    }
+
+    schedule(isScheduled, progress);
+  }
+
+  /** Where the jobs run elsewhere, so does maintenance. A bad value fails here, and not unseen. */
+  private static boolean isScheduled(Settings settings) {
+    MaintainSettings maintain = new MaintainSettings(settings);
+    maintain.heapMegabytes();
+    maintain.closeAfter();
+    return maintain.interval().isPresent() && settings.isLocal(Service.FLINK);
+  }
+
+  private void schedule(boolean isWanted, Consumer<String> progress) {
+    boolean wasAlive = isAlive(Scheduled.SCHEDULER);
+    if (isWanted && wasAlive) {
+      return;
+    }
+
+    stop(List.of(Scheduled.values()));
+    if (isWanted) {
+      Disk.delete(home.run(Scheduled.SCHEDULER));
+      Jvm.scheduler(copyJars()).start(home, SCHEDULER_MEGABYTES);
+      progress.accept("Started the scheduler of `maintain`");
+    } else if (wasAlive) {
+      progress.accept("Stopped the scheduler of `maintain`");
     }
   }
 
@@ -182,40 +240,42 @@ public final class LocalStack {
     }
   }
 
-  private List<Jvm> layOut(Settings settings, List<Service> services) {
-    List<Jvm> jvms = new ArrayList<>();
+  private Map<Service, Jvm> layOut(Settings settings, List<Service> services) {
+    Map<Service, Jvm> jvms = new LinkedHashMap<>();
     services.forEach(service -> Disk.delete(home.run(service)));
     // Trino is first, as it takes longest and has most that can be missing.
     if (services.contains(Service.TRINO)) {
       Path jdk = jdks.forTrino(home, settings);
-      jvms.add(new TrinoFiles(TrinoFiles.checkout()).write(home, settings, jdk));
+      jvms.put(Service.TRINO, new TrinoFiles(TrinoFiles.checkout()).write(home, settings, jdk));
     }
 
     if (services.stream().anyMatch(service -> service != Service.TRINO)) {
-      Jars jars = new Jars(home);
-      List<Path> classPath = jars.copy(System.getProperty("java.class.path"));
+      List<Path> classPath = copyJars();
       if (ALL.stream().noneMatch(this::isAlive)) {
-        jars.keepOnly(classPath);
+        // It would go on with the jars of an earlier build.
+        stop(List.of(Scheduled.values()));
+        new Jars(home).keepOnly(classPath);
       }
 
-      for (Jvm jvm : List.of(Jvm.kafka(classPath), Jvm.catalog(classPath), Jvm.flink(classPath))) {
-        if (services.contains(jvm.service())) {
-          jvms.add(jvm);
-        }
-      }
+      jvms.put(Service.KAFKA, Jvm.kafka(classPath));
+      jvms.put(Service.CATALOG, Jvm.catalog(classPath));
+      jvms.put(Service.FLINK, Jvm.flink(classPath));
+      jvms.keySet().retainAll(services);
     }
 
     return jvms;
   }
 
-  /** Flink and Trino go first, so that they do not fill their logs with the loss of the others. */
-  private void stop(List<Service> services) {
-    for (List<Service> group :
-        List.of(List.of(Service.FLINK, Service.TRINO), List.of(Service.KAFKA, Service.CATALOG))) {
+  private List<Path> copyJars() {
+    return new Jars(home).copy(System.getProperty("java.class.path"));
+  }
+
+  private void stop(List<? extends Daemon> services) {
+    for (List<Daemon> group : STOP_ORDER) {
       List<PidFile> pids =
           group.stream().filter(services::contains).map(one -> new PidFile(home, one)).toList();
       if (!end(pids, ProcessHandle::destroy) && !end(pids, ProcessHandle::destroyForcibly)) {
-        List<Service> stuck = group.stream().filter(this::isAlive).toList();
+        List<Daemon> stuck = group.stream().filter(this::isAlive).toList();
         throw new TapelakeException(
             "Cannot stop " + Service.titles(stuck) + ": see the pid files in " + home.run() + ".");
       }
@@ -238,7 +298,7 @@ public final class LocalStack {
     return true;
   }
 
-  private boolean isAlive(Service service) {
+  private boolean isAlive(Daemon service) {
     return new PidFile(home, service).isAlive();
   }
 

@@ -1,8 +1,7 @@
 package io.tapelake.deploy;
 
 import io.tapelake.events.TapelakeException;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import io.tapelake.maintenance.ProcessStart;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -14,16 +13,10 @@ import java.util.Optional;
  * a copy of the home can make another process pass for the server.
  */
 final class PidFile {
-  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
-  // Fields of /proc/PID/stat, counted from the one after the command's name.
-  private static final int STATE = 0;
-  private static final int THREADS = 17;
-  private static final int START_TICKS = 19;
-
   private final Home home;
   private final Path file;
 
-  PidFile(Home home, Service service) {
+  PidFile(Home home, Daemon service) {
     this.home = home;
     this.file = home.run().resolve(service.id() + ".pid");
   }
@@ -67,27 +60,7 @@ final class PidFile {
   }
 
   private Optional<String> describe(ProcessHandle process) {
-    return started(process)
+    return ProcessStart.of(process)
         .map(start -> process.pid() + "\n" + start + "\n" + home.realPath() + "\n");
-  }
-
-  private static Optional<String> started(ProcessHandle process) {
-    if (!Files.exists(BOOT_ID)) {
-      return process.info().startInstant().map(Object::toString);
-    }
-
-    // On Linux the JDK's start instant moves when the clock is set, and it calls a zombie alive.
-    try {
-      String stat =
-          Files.readString(Path.of("/proc/" + process.pid(), "stat"), StandardCharsets.ISO_8859_1);
-      String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-      // Ports and file locks are held until the last thread has gone.
-      boolean hasEnded = fields[STATE].matches("[ZX]") && fields[THREADS].matches("[01]");
-      return hasEnded
-          ? Optional.empty()
-          : Optional.of(Files.readAllLines(BOOT_ID).get(0) + " " + fields[START_TICKS]);
-    } catch (IOException e) {
-      return Optional.empty();
-    }
   }
 }

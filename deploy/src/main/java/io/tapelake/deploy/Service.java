@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The servers of the stack. */
-enum Service {
+enum Service implements Daemon {
   KAFKA("Kafka", Key.KAFKA_PORT, Key.KAFKA_HEAP, Key.OUTSIDE_KAFKA),
   CATALOG("the catalog", Key.CATALOG_PORT, Key.CATALOG_HEAP, Key.OUTSIDE_CATALOG),
   FLINK("Flink", Key.FLINK_PORT, Key.FLINK_HEAP, Key.FLINK_URL.text()),
@@ -23,21 +23,21 @@ enum Service {
   }
 
   /** Such as "Kafka, Flink and Trino". */
-  static String titles(List<Service> services) {
-    List<String> titles = services.stream().map(Service::title).toList();
+  static String titles(List<? extends Daemon> services) {
+    List<String> titles = services.stream().map(Daemon::title).toList();
     int last = titles.size() - 1;
     return last == 0
         ? titles.get(0)
         : String.join(", ", titles.subList(0, last)) + " and " + titles.get(last);
   }
 
-  /** The name in files and tables. */
-  String id() {
+  @Override
+  public String id() {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** The name in the middle of a sentence. */
-  String title() {
+  @Override
+  public String title() {
     return title;
   }
 

@@ -15,7 +15,13 @@ public enum Check {
   SILENCE,
   ERRORS,
   GAP,
-  UNMAPPED;
+  UNMAPPED,
+  /** A closed day has not been reconciled and surveilled, or has failed that. */
+  UNCHECKED,
+  /** Another task of maintenance keeps going wrong. */
+  MAINTENANCE,
+  /** A table that maintenance fills is far behind. */
+  STALE;
 
   /** The name in output. */
   public String id() {

@@ -28,7 +28,15 @@ public enum Figure {
   ERROR_RATE("error_ratio", "The share of the messages that were unreadable"),
   MISSING("missing_messages", "Messages that the channel's open gaps lack"),
   NAMES("names", "Names in recent orders that the reference data lacks"),
-  EXAMPLES;
+  EXAMPLES,
+  LAST_RUN("last_run_timestamp_seconds", "When the latest run with work to do began"),
+  LAST_LOOK("last_look_timestamp_seconds", "When it last got to its end, with or without work"),
+  UNCHECKED_DAYS("unchecked_days", "Closed days that have yet to pass reconcile and surveil"),
+  DUE_SECONDS("due_seconds", "How long it has been due"),
+  TIME_TRAVEL_FROM(
+      "time_travel_from_timestamp_seconds", "The first time that FOR TIMESTAMP AS OF accepts"),
+  SNAPSHOTS("snapshots", "The snapshots that the table keeps"),
+  TARGET_LAG_SECONDS("target_lag_seconds", "How far the table may fall behind");
 
   final String metric;
   final String help;

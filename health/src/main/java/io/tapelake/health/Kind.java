@@ -33,7 +33,12 @@ public enum Kind {
       Figure.DEAD_LETTERS,
       Figure.ERROR_RATE),
   GAP(Figure.HEALTHY, Figure.MISSING, Figure.EXAMPLES),
-  UNMAPPED(Figure.HEALTHY, Figure.STATE, Figure.NAMES, Figure.EXAMPLES);
+  UNMAPPED(Figure.HEALTHY, Figure.STATE, Figure.NAMES, Figure.EXAMPLES),
+  MAINTENANCE(Figure.STATE, Figure.LAST_RUN, Figure.LAST_LOOK, Figure.UNCHECKED_DAYS),
+  DAY(Figure.HEALTHY, Figure.STATE, Figure.DUE_SECONDS),
+  TASK(Figure.HEALTHY, Figure.STATE, Figure.DUE_SECONDS),
+  HISTORY(Figure.TIME_TRAVEL_FROM, Figure.SNAPSHOTS),
+  DERIVED(Figure.HEALTHY, Figure.LAG_SECONDS, Figure.TARGET_LAG_SECONDS);
 
   private final List<Figure> figures;
 

@@ -59,7 +59,9 @@ public final class Metrics {
 
   private static String label(Kind kind) {
     return switch (kind) {
-      case SERVICE, TABLE, FEED, CHANNEL -> kind.id();
+      case SERVICE, TABLE, FEED, CHANNEL, DAY, TASK -> kind.id();
+      case HISTORY, DERIVED -> "table";
+      case MAINTENANCE -> "command";
       case GAP -> "channel";
       case UNMAPPED -> "kind";
     };

@@ -35,19 +35,26 @@ public final class Survey {
   private final Supplier<KafkaSettings> kafka;
   private final Supplier<CatalogSettings> catalog;
   private final Limits limits;
+  private final @Nullable Upkeep upkeep;
   private final Clock clock;
 
-  /** The suppliers may fail, as they do in a home that has never been up. */
+  /**
+   * The suppliers may fail, as they do in a home that has never been up.
+   *
+   * @param upkeep null to leave maintenance out
+   */
   public Survey(
       Supplier<List<Server>> servers,
       Supplier<KafkaSettings> kafka,
       Supplier<CatalogSettings> catalog,
       Limits limits,
+      @Nullable Upkeep upkeep,
       Clock clock) {
     this.servers = servers;
     this.kafka = kafka;
     this.catalog = catalog;
     this.limits = limits;
+    this.upkeep = upkeep;
     this.clock = clock;
   }
 
@@ -128,6 +135,7 @@ public final class Survey {
                   limits.feeds().isEmpty()
                       ? Reference.builtIn()
                       : Reference.read(lake.need(), ReferenceKind.CALENDARS));
+      UpkeepSteps maintenance = upkeep == null ? null : new UpkeepSteps(upkeep, lake, now);
 
       reportServers();
       receiptEnds.await(deadline, report);
@@ -157,6 +165,9 @@ public final class Survey {
         Optional.ofNullable(gaps.await(lists, report))
             .ifPresent(found -> found.report(recent, most, report));
         reportUnmapped(unmapped);
+        if (maintenance != null) {
+          maintenance.report(lists, most, report);
+        }
       }
       return report;
     }

@@ -42,6 +42,7 @@ final class Pipeline implements AutoCloseable {
   final Lake lake;
   final List<WatchedFeed> feeds = new ArrayList<>();
   final List<Server> servers = new ArrayList<>();
+  Upkeep upkeep;
   long maxUnmapped = Long.MAX_VALUE;
   Duration timeout = Duration.ofMinutes(2);
 
@@ -79,6 +80,7 @@ final class Pipeline implements AutoCloseable {
         () -> through,
         () -> catalog,
         limits(),
+        upkeep,
         Clock.offset(Clock.systemUTC(), later));
   }
 

@@ -1,0 +1,15 @@
+package io.tapelake.maintenance;
+
+import io.tapelake.compaction.Duty;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A duty's place in a run.
+ *
+ * @param tasks the names that its tasks can have
+ * @param duty may fail, as for a bad setting, which holds up no other stage
+ * @param mayRunAhead whether it may be told a time that has not come. Never so for a duty that
+ *     removes things by their age
+ */
+public record Stage(List<String> tasks, Supplier<Duty> duty, boolean mayRunAhead) {}
