@@ -29,6 +29,10 @@
       <artifactId>tapelake-executions</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-flink-jobs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-data</artifactId>
     </dependency>

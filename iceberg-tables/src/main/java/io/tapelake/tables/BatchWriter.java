@@ -29,6 +29,7 @@ import org.apache.iceberg.util.PropertyUtil;
 public final class BatchWriter implements Closeable {
   private static final long MICROS_PER_DAY = Duration.ofDays(1).toNanos() / 1000;
   private static final int NO_DAY = Integer.MIN_VALUE;
+  private static final int ZSTD_LEVEL = 1;
   private static final int MAX_OPEN_FILES = 8;
   private static final long MAX_BUFFERED_BYTES = 256L << 20;
 
@@ -65,7 +66,7 @@ public final class BatchWriter implements Closeable {
             table.properties(),
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
-    this.compressor = new PageCompressor();
+    this.compressor = new PageCompressor(ZSTD_LEVEL);
   }
 
   /** Whether no rows have been written since the last {@link #finish}. */

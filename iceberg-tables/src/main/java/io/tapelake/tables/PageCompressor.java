@@ -9,12 +9,14 @@ import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompress
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Compresses whole pages with one zstd context. A result is valid until the next call. */
-final class PageCompressor implements BytesInputCompressor {
-  private static final int LEVEL = 1;
-
-  private final ZstdCompressCtx context = new ZstdCompressCtx().setLevel(LEVEL);
+public final class PageCompressor implements BytesInputCompressor {
+  private final ZstdCompressCtx context;
   private byte[] input = new byte[0];
   private byte[] output = new byte[0];
+
+  public PageCompressor(int level) {
+    this.context = new ZstdCompressCtx().setLevel(level);
+  }
 
   @Override
   public BytesInput compress(BytesInput bytes) throws IOException {

@@ -6,7 +6,8 @@ import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
 /** Lets Parquet write to a stream of Iceberg's, whose own adapter is not public. */
-record ParquetOutput(org.apache.iceberg.io.PositionOutputStream stream) implements OutputFile {
+public record ParquetOutput(org.apache.iceberg.io.PositionOutputStream stream)
+    implements OutputFile {
   @Override
   public PositionOutputStream create(long blockSizeHint) {
     return new DelegatingPositionOutputStream(stream) {

@@ -5,7 +5,7 @@ import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.detection.Alert;
 import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
-import io.tapelake.events.TapelakeException;
+import io.tapelake.jobs.LocalBatch;
 import io.tapelake.jobs.surveil.Messages.Part;
 import io.tapelake.jobs.surveil.Messages.Raised;
 import io.tapelake.jobs.surveil.Messages.Row;
@@ -16,26 +16,14 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.CloseableIterator;
 
 /** The batch job: reads a day's files, sorts each symbol's rows by time, and runs the detectors. */
 final class SurveilJob {
-  private static final String LOOPBACK = "127.0.0.1";
-
-  // More would need more than the network and sort memory that a local cluster has.
-  private static final int MOST_TASKS = 8;
-
   private final CatalogSettings catalog;
   private final LocalDate date;
   private final List<Part> parts;
@@ -75,20 +63,14 @@ final class SurveilJob {
     }
 
     try (StreamExecutionEnvironment environment =
-            StreamExecutionEnvironment.createLocalEnvironment(
-                Math.min(parallelism, MOST_TASKS), config());
+            LocalBatch.environment(parallelism, new Configuration());
         CloseableIterator<Raised> results = start(environment, thresholds)) {
       while (results.hasNext()) {
         Raised raised = results.next();
         alerts.get(raised.thresholds()).add(AlertRows.alert(EventBytes.event(raised.row())));
       }
     } catch (Exception e) {
-      Throwable cause = e;
-      while (cause.getCause() != null && !(cause instanceof TapelakeException)) {
-        cause = cause.getCause();
-      }
-
-      throw new TapelakeException("Cannot run the detectors over " + date + ": " + cause, e);
+      throw LocalBatch.failure("run the detectors over " + date, e);
     }
 
     Comparator<Alert> order =
@@ -119,19 +101,5 @@ final class SurveilJob {
         .uid("surveil-detect")
         .setParallelism(tasks)
         .executeAndCollect("tapelake-surveil " + date);
-  }
-
-  private static Configuration config() {
-    return new Configuration()
-        .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
-        .set(PipelineOptions.GENERIC_TYPES, false)
-        .set(PipelineOptions.OBJECT_REUSE, true)
-        .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
-        .set(RestOptions.ADDRESS, LOOPBACK)
-        .set(RestOptions.BIND_ADDRESS, LOOPBACK)
-        .set(RestOptions.BIND_PORT, "0")
-        .set(JobManagerOptions.BIND_HOST, LOOPBACK)
-        .set(TaskManagerOptions.HOST, LOOPBACK)
-        .set(TaskManagerOptions.BIND_HOST, LOOPBACK);
   }
 }
