@@ -14,7 +14,8 @@ import java.util.Arrays;
  * replaces its holder, as in the ITCH decoder.
  */
 public final class OrderBook {
-  private static final int ABSENT = -1;
+  /** The slot of an order that is not in the book. */
+  public static final int ABSENT = -1;
 
   private final Levels bids = new Levels(1);
   private final Levels asks = new Levels(-1);
@@ -89,8 +90,8 @@ public final class OrderBook {
       return;
     }
 
-    Side side = quantities[slot] > 0 ? Side.BUY : Side.SELL;
-    long taken = Math.min(quantity, Math.abs(quantities[slot]));
+    Side side = side(slot);
+    long taken = Math.min(quantity, quantity(slot));
     quantities[slot] -= side.sign() * taken;
     boolean gone = quantities[slot] == 0;
     levels(side).change(prices[slot], -taken, gone ? -1 : 0);
@@ -106,6 +107,35 @@ public final class OrderBook {
 
   public Levels levels(Side side) {
     return side == Side.BUY ? bids : asks;
+  }
+
+  /**
+   * A small number that a live order keeps until it is gone, so that callers can hold more about it
+   * in arrays.
+   */
+  public int slot(long reference) {
+    return slots.get(reference);
+  }
+
+  /** The slots of all live orders, in no order. */
+  public int[] slots() {
+    return slots.values().toIntArray();
+  }
+
+  public long reference(int slot) {
+    return references[slot];
+  }
+
+  public Side side(int slot) {
+    return quantities[slot] > 0 ? Side.BUY : Side.SELL;
+  }
+
+  public long price(int slot) {
+    return prices[slot];
+  }
+
+  public long quantity(int slot) {
+    return Math.abs(quantities[slot]);
   }
 
   void transfer(Archive archive) {

@@ -3,6 +3,7 @@ package io.tapelake.reconciliation;
 import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.tables.DeletedRows;
 import io.tapelake.tables.MappedColumn;
 import io.tapelake.tables.Mappings;
 import java.io.IOException;
@@ -164,7 +165,7 @@ final class StoredTable {
             .recordsPerBatch(Chunk.ROWS)
             .createBatchedReaderFunc(file -> new Chunk(this, columns, file))
             .build()) {
-      LongPredicate deleted = Deletes.of(table, task);
+      LongPredicate deleted = DeletedRows.of(table, task);
       long position = 0;
       for (Chunk chunk : chunks) {
         isDelivering = true;

@@ -1,4 +1,4 @@
-package io.tapelake.reconciliation;
+package io.tapelake.tables;
 
 import java.io.IOException;
 import java.util.BitSet;
@@ -15,11 +15,11 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.parquet.Parquet;
 
 /** The rows that delete files take out of a data file. */
-final class Deletes {
-  private Deletes() {}
+public final class DeletedRows {
+  private DeletedRows() {}
 
   /** Tests a row's position in the task's file. */
-  static LongPredicate of(Table table, FileScanTask task) throws IOException {
+  public static LongPredicate of(Table table, FileScanTask task) throws IOException {
     if (task.deletes().isEmpty()) {
       return position -> false;
     }

@@ -1,0 +1,147 @@
+package io.tapelake.queries.book;
+
+import io.tapelake.events.TapelakeException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order books in {@code market_data} as one commit had it. Times are event times, in
+ * nanoseconds since the epoch, and a book at an instant includes that instant's events. Each {@link
+ * TradingDay} starts with empty books. Thread-safe.
+ */
+public final class MarketView {
+  private final Books books;
+  private final Table table;
+  private final @Nullable Snapshot snapshot;
+  private final @Nullable KafkaLimit limit;
+
+  MarketView(Books books, Table table, @Nullable Snapshot snapshot, @Nullable KafkaLimit limit) {
+    this.books = books;
+    this.table = table;
+    this.snapshot = snapshot;
+    this.limit = limit;
+  }
+
+  /** The snapshot that is read, unless the table has none. */
+  public OptionalLong snapshotId() {
+    return snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId());
+  }
+
+  /** The venues that have rows on a day, in order. */
+  public List<String> venues(LocalDate date) {
+    return day(new TradingDay(date)).feeds(Map.of()).stream().map(feed -> feed.key.venue()).distinct().toList();
+  }
+
+  /** The venues at which a symbol has rows on a day, in order. */
+  public List<String> venues(String symbol, LocalDate date) {
+    StoredDay day = day(new TradingDay(date));
+    return venues(date).stream().filter(venue -> day.has(venue, symbol)).toList();
+  }
+
+  /** The book after all events up to and including an instant. It is empty if there are none. */
+  public BookAt book(Instrument instrument, long atNs) {
+    return book(instrument, atNs, Long.MAX_VALUE);
+  }
+
+  /** The same, but of the events at that very instant, only those up to a sequence number. */
+  public BookAt book(Instrument instrument, long atNs, long sequence) {
+    return follow(instrument, atNs, atNs, sequence, Window.BOOK, (event, after) -> {});
+  }
+
+  /**
+   * Gives a listener the events from one instant through another, or through the end of the first
+   * one's trading day if that is sooner.
+   *
+   * @return the book at the end
+   */
+  public BookAt replay(Instrument instrument, long fromNs, long throughNs, BookListener listener) {
+    return follow(instrument, fromNs, throughNs, Long.MAX_VALUE, Window.ALL, listener);
+  }
+
+  /** Replays every symbol of a venue through a whole trading day. */
+  public void replayAll(
+      String venue, LocalDate date, Function<String, @Nullable BookListener> listeners) {
+    TradingDay day = new TradingDay(date);
+    replayAll(venue, day.firstNs(), day.lastNs(), listeners);
+  }
+
+  /**
+   * Replays every symbol of a venue in one pass over the files, in bounded memory. All calls come
+   * from this thread. Those for different symbols are interleaved, in no order of time.
+   *
+   * @param listeners is asked once for each symbol that has rows in the window, and perhaps for
+   *     others; null leaves the symbol out
+   */
+  public void replayAll(
+      String venue,
+      long fromNs,
+      long throughNs,
+      Function<String, @Nullable BookListener> listeners) {
+    StoredDay day = day(TradingDay.of(fromNs));
+    long endNs = end(day, fromNs, throughNs);
+    List<Feed> feeds = feeds(day, venue);
+    Replay replay = new Replay(day, venue, Window.ALL);
+    for (Lane lane : Lane.split(day.files(), day.sizes().windowRows())) {
+      Map<String, Optional<Audience>> open = new TreeMap<>();
+      Function<String, Optional<Audience>> opener =
+          symbol ->
+              Optional.ofNullable(listeners.apply(symbol))
+                  .map(listener -> new Audience(new Book(venue, symbol), listener, fromNs, endNs, Long.MAX_VALUE));
+      replay.run(lane, day.day().firstNs(), endNs, symbol -> open.computeIfAbsent(symbol, opener).orElse(null), any -> {});
+      for (Optional<Audience> audience : open.values()) {
+        audience.ifPresent(each -> each.end(Caveats.of(each.book, feeds, day.day(), endNs)));
+      }
+    }
+  }
+
+  private BookAt follow(
+      Instrument instrument,
+      long fromNs,
+      long throughNs,
+      long sequence,
+      List<String> columns,
+      BookListener listener) {
+    StoredDay day = day(TradingDay.of(fromNs));
+    long endNs = end(day, fromNs, throughNs);
+    List<Feed> feeds = feeds(day, instrument.venue());
+    Replay replay = new Replay(day, instrument.venue(), columns);
+    String channel = instrument.channel();
+    if (channel != null) {
+      Lineage lineage = Lineage.of(channel, feeds);
+      replay.only(channel, lineage.ends());
+      feeds = List.of(lineage.feed());
+    }
+
+    Book book = new Book(instrument.venue(), instrument.symbol());
+    Audience audience = new Audience(book, listener, fromNs, endNs, sequence);
+    replay.run(Lane.of(day.files(), instrument.symbol()), day.day().firstNs(), endNs, any -> audience, any -> {});
+    return audience.end(Caveats.of(book, feeds, day.day(), endNs));
+  }
+
+  private StoredDay day(TradingDay day) {
+    StoredDay whole = books.day(table, snapshot, day);
+    return limit == null ? whole : whole.within(limit);
+  }
+
+  private static List<Feed> feeds(StoredDay day, String venue) {
+    return day.feeds(Map.of()).stream().filter(feed -> feed.key.venue().equals(venue)).toList();
+  }
+
+  private static long end(StoredDay day, long fromNs, long throughNs) {
+    if (throughNs < fromNs) {
+      throw new TapelakeException(
+          "Cannot replay from %s through %s: the end is before the start."
+              .formatted(TradingDay.describe(fromNs), TradingDay.describe(throughNs)));
+    }
+
+    return Math.min(throughNs, day.day().lastNs());
+  }
+}
