@@ -1,5 +1,6 @@
 package io.tapelake.queries.book;
 
+import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.tables.Lake;
@@ -48,10 +49,15 @@ public final class Books {
     return new MarketView(this, table, snapshot(table, snapshotId), null);
   }
 
-  /** The rows of a snapshot that an earlier commit, whose own snapshot has expired, already had. */
-  public MarketView at(long snapshotId, KafkaLimit limit) {
-    Table table = lake.table(EventTable.MARKET_DATA);
-    return new MarketView(this, table, snapshot(table, snapshotId), limit);
+  /** {@code market_data} at any commit: pass {@code pins.table("market_data")}. */
+  public MarketView at(PinnedTable pinned) {
+    Table table = pinned.table();
+    Long snapshotId = pinned.snapshotToScan();
+    return new MarketView(
+        this,
+        table,
+        snapshotId == null ? null : snapshot(table, snapshotId),
+        pinned.includesAll() ? null : new KafkaLimit(pinned, pinned.progress()));
   }
 
   StoredDay day(Table table, @Nullable Snapshot snapshot, TradingDay day) {

@@ -1,8 +1,12 @@
 package io.tapelake.queries.book;
 
-/** How far into Kafka a past commit reached, for reading its rows out of a later snapshot. */
-@FunctionalInterface
-public interface KafkaLimit {
-  /** The first offset of the partition that the commit did not cover. */
-  long next(String topic, int partition);
-}
+import io.tapelake.tables.Progress;
+
+import io.tapelake.queries.asof.PinnedTable;
+
+/**
+ * Tells the rows of a past commit, whose snapshot has expired, from the others of a later snapshot.
+ *
+ * @param progress the commit had every row below these offsets
+ */
+record KafkaLimit(PinnedTable pinned, Progress progress) {}

@@ -55,7 +55,7 @@ final class Scan {
 
     String name = new String(topic, StandardCharsets.UTF_8);
     return LongStream.rangeClosed(partitions.min(), partitions.max())
-        .allMatch(partition -> offsets.max() < limit.next(name, (int) partition));
+        .allMatch(partition -> offsets.max() < limit.progress().next(name, (int) partition));
   }
 
   boolean mayHold(StoredFile file, RowGroup group) {
@@ -147,7 +147,11 @@ final class Scan {
     Cells offsets = cells.apply(OFFSET);
     return (given, row) -> {
       String topic = texts.stringOrNull(topics.get(row));
-      if (topic != null && offsets.get(row) < reach.next(topic, (int) partitions.get(row))) {
+      long partition = partitions.get(row);
+      long offset = offsets.get(row);
+      if (partition == Cells.NULL
+          || offset == Cells.NULL
+          || reach.pinned().includes(topic, (int) partition, offset)) {
         visitor.row(given, row);
       }
     };
