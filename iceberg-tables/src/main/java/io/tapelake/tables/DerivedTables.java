@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -37,11 +38,17 @@ public final class DerivedTables {
 
   /** Unless it exists, creates a table that is partitioned and stored as the event tables are. */
   public static void createTable(Lake lake, String name, Schema schema, Map<String, String> more) {
+    createTable(lake, name, schema, Schemas.spec(schema), more);
+  }
+
+  /** The same with partitions of its own. */
+  public static void createTable(
+      Lake lake, String name, Schema schema, PartitionSpec spec, Map<String, String> more) {
     Map<String, String> properties = new HashMap<>(Schemas.properties(EventTable.MARKET_DATA));
     properties.putAll(more);
     try {
       if (!lake.catalog().tableExists(Lake.identifier(name))) {
-        lake.catalog().createTable(Lake.identifier(name), schema, Schemas.spec(schema), properties);
+        lake.catalog().createTable(Lake.identifier(name), schema, spec, properties);
       }
     } catch (AlreadyExistsException e) {
       // Someone else has just made it.

@@ -111,7 +111,8 @@ public final class StoredRows {
     }
   }
 
-  private static Event event(
+  /** The event of a record that has these columns, and with {@code extra} the mapped ones. */
+  public static Event event(
       EventTable events, List<Column> columns, Mappings mappings, Record record) {
     Event event = new Event(events);
     for (Column column : columns) {

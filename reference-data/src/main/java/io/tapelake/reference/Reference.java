@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Answers questions from the reference data as it was when read. Immutable. */
@@ -46,6 +47,11 @@ public final class Reference {
     return new Reference(data);
   }
 
+  /** The same data, with one kind taken from these rows of its table, as of a past commit. */
+  public Reference with(ReferenceKind kind, Iterable<Record> rows) {
+    return new Reference(data.with(kind, ReferenceTables.read(rows, kind).timelines()));
+  }
+
   /** Gives the lake's data as a background thread last read it, at most 30 seconds ago. */
   public static Supplier<Reference> following(Lake lake) {
     ReferenceWatch watch = ReferenceWatch.of(lake);
@@ -70,6 +76,12 @@ public final class Reference {
             (BigDecimal) entry.values().get(Field.MULTIPLIER),
             (BigDecimal) entry.values().get(Field.PRICE_SCALE),
             entry.text(Field.CURRENCY));
+  }
+
+  /** Takes a canonical symbol. */
+  public @Nullable String isin(String symbol, LocalDate date) {
+    Entry entry = data.instruments().named(symbol, date.toEpochDay());
+    return entry == null ? null : entry.text(Field.ISIN);
   }
 
   /** When trading ends by the venue's calendar, else the instrument's, or null if neither says. */

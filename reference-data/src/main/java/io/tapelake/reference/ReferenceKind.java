@@ -56,7 +56,7 @@ public enum ReferenceKind {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  String tableName() {
+  public String tableName() {
     return "reference_" + this;
   }
 

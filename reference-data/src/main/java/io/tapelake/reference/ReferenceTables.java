@@ -99,33 +99,35 @@ final class ReferenceTables {
   }
 
   static Known read(Table table, ReferenceKind kind) {
+    try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
+      return read(records, kind);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static Known read(Iterable<Record> records, ReferenceKind kind) {
     Map<String, List<Entry>> timelines = new HashMap<>();
     Map<String, Long> loads = new HashMap<>();
     long lastLoad = 0;
     Instant lastLoadedAt = Instant.EPOCH;
-    try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
-      for (Record record : records) {
-        String key = (String) record.getField(kind.key().columnName());
-        long load = (Long) record.getField(LOAD);
-        long latest = loads.getOrDefault(key, Long.MIN_VALUE);
-        if (load > latest) {
-          loads.put(key, load);
-          timelines.remove(key);
-        }
-
-        if (load >= latest) {
-          timelines
-              .computeIfAbsent(key, unused -> new ArrayList<>(1))
-              .add(entry(kind, key, record));
-        }
-
-        if (load > lastLoad) {
-          lastLoad = load;
-          lastLoadedAt = ((OffsetDateTime) record.getField(LOADED_AT)).toInstant();
-        }
+    for (Record record : records) {
+      String key = (String) record.getField(kind.key().columnName());
+      long load = (Long) record.getField(LOAD);
+      long latest = loads.getOrDefault(key, Long.MIN_VALUE);
+      if (load > latest) {
+        loads.put(key, load);
+        timelines.remove(key);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+
+      if (load >= latest) {
+        timelines.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(entry(kind, key, record));
+      }
+
+      if (load > lastLoad) {
+        lastLoad = load;
+        lastLoadedAt = ((OffsetDateTime) record.getField(LOADED_AT)).toInstant();
+      }
     }
 
     timelines.values().forEach(timeline -> timeline.sort(Comparator.comparingLong(Entry::from)));

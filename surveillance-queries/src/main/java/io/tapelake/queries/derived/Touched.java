@@ -1,0 +1,141 @@
+package io.tapelake.queries.derived;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.tapelake.events.Column;
+import io.tapelake.queries.asof.Offsets;
+import io.tapelake.queries.day.Fields;
+import io.tapelake.queries.day.Source;
+import io.tapelake.tables.DerivedCommit;
+import io.tapelake.withdrawal.Part;
+import io.tapelake.withdrawal.Withdrawal;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+
+/** Finds the days and symbols that new rows and withdrawals bear on. */
+final class Touched {
+  /** What is to be worked out again of one trading date. */
+  static final class Day {
+    final Set<String> marketSymbols = new HashSet<>();
+    final Set<String> orderSymbols = new HashSet<>();
+
+    /** Every symbol's quotes and bars, from nothing. */
+    boolean allMarket;
+
+    boolean allOrders;
+  }
+
+  private static final List<Column> COLUMNS =
+      List.of(Column.TRADING_DATE, Column.SYMBOL, Column.EVENT_TYPE);
+
+  private final SortedMap<LocalDate, Day> days = new TreeMap<>();
+  private final Source orders;
+  private final OtherDays others = new OtherDays();
+
+  Touched(Source orders) {
+    this.orders = orders;
+  }
+
+  /** Takes the rows of {@code market_data} that some of the steps' tables lack. */
+  void addMarketData(Source marketData, List<Step> steps) {
+    readNew(
+        marketData,
+        steps,
+        List.of(),
+        (date, row) -> {
+          Day day = day(date);
+          String symbol = Fields.text(row, Column.SYMBOL);
+          if (symbol != null) {
+            day.marketSymbols.add(symbol);
+          } else {
+            // Such a row shows how far the feed has come, which may settle any order's values.
+            day.allOrders = true;
+            day.allMarket |= "BREAK".equals(Fields.text(row, Column.EVENT_TYPE));
+          }
+        });
+  }
+
+  void addOrders(Step tca) {
+    readNew(
+        orders,
+        List.of(tca),
+        OtherDays.COLUMNS,
+        (date, row) -> {
+          String symbol = Fields.text(row, Column.SYMBOL);
+          if (symbol != null) {
+            day(date).orderSymbols.add(symbol);
+            others.add(row);
+          }
+        });
+  }
+
+  void add(Withdrawal withdrawal) {
+    for (Part part : withdrawal.parts()) {
+      if (part.marketData() > 0 && part.day() != null) {
+        day(part.day()).allMarket = true;
+        day(part.day()).allOrders = true;
+      }
+
+      part.tradingDates().forEach(date -> day(date).allOrders = true);
+    }
+
+    // A bust that is withdrawn brings back a fill, which may be an earlier day's.
+    withdrawal.parts().stream()
+        .flatMap(part -> part.tradingDates().stream())
+        .distinct()
+        .forEach(date -> others.addBefore(orders.table(), withdrawal.tag(), date));
+  }
+
+  SortedMap<LocalDate, Day> days() {
+    others.find(orders, (date, symbol) -> day(date).orderSymbols.add(symbol));
+    return days;
+  }
+
+  private Day day(LocalDate date) {
+    return days.computeIfAbsent(date, unused -> new Day());
+  }
+
+  /** Offsets decide what is new. Sequence numbers only spare reading the files of old days. */
+  private static void readNew(
+      Source source, List<Step> steps, List<Column> more, BiConsumer<LocalDate, Record> rows) {
+    Table table = source.table();
+    List<Step> behind =
+        steps.stream()
+            .filter(step -> !DerivedCommit.between(step.covered(), source.end()).isEmpty())
+            .toList();
+    long sequence = behind.stream().mapToLong(step -> step.mark().sequence(table)).min().orElse(0);
+    Offsets fresh =
+        new Offsets(
+            behind.stream()
+                .flatMap(step -> DerivedCommit.between(step.covered(), source.end()).stream())
+                .distinct()
+                .toList());
+    List<Column> columns = Stream.of(COLUMNS, Source.PLACE, more).flatMap(List::stream).toList();
+    Schema schema = table.schema().select(Source.names(columns));
+    for (FileScanTask file : source.pinned().files(fresh.bounds())) {
+      if (requireNonNullElse(file.file().dataSequenceNumber(), Long.MAX_VALUE) > sequence) {
+        source
+            .pinned()
+            .forEach(
+                file,
+                schema,
+                row -> {
+                  if (fresh.contains(row)
+                      && Fields.get(row, Column.TRADING_DATE) instanceof LocalDate date) {
+                    rows.accept(date, row);
+                  }
+                });
+      }
+    }
+  }
+}
