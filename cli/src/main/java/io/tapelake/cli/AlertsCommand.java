@@ -1,5 +1,10 @@
 package io.tapelake.cli;
 
+import io.tapelake.queries.asof.AsOf;
+import io.tapelake.events.EventTable;
+import io.tapelake.tables.Lake;
+import picocli.CommandLine.Mixin;
+import io.tapelake.queries.asof.Pins;
 import io.tapelake.deploy.Settings;
 import io.tapelake.detection.Rule;
 import io.tapelake.events.TapelakeException;
@@ -39,6 +44,8 @@ final class AlertsCommand extends Subcommand {
   @Option(names = "--limit", paramLabel = "ROWS", description = "At most so many. Default: all.")
   int limit = Integer.MAX_VALUE;
 
+  @Mixin AsOfOption asOf = new AsOfOption();
+
   @Override
   public Integer call() {
     AlertQueries.Filter filter =
@@ -51,7 +58,7 @@ final class AlertsCommand extends Subcommand {
             all,
             Math.max(0, limit));
     try (ResultPrinter printer = tapelake.printer()) {
-      query(queries -> queries.list(filter, printer));
+      query(asOf, queries -> queries.list(filter, printer));
     }
 
     return ExitCode.OK;
@@ -60,9 +67,9 @@ final class AlertsCommand extends Subcommand {
   @Command(
       name = "show",
       description = "Explains one alert. In csv and json, gives each version's row.")
-  int show(@Parameters(paramLabel = "ALERT_ID") String id) {
+  int show(@Parameters(paramLabel = "ALERT_ID") String id, @Mixin AsOfOption own) {
     Versions versions = new Versions();
-    query(queries -> queries.versions(id, versions));
+    query(own.isGiven() ? own : asOf, queries -> queries.versions(id, versions));
     if (versions.rows.isEmpty()) {
       throw new TapelakeException("Cannot find alert " + id + ".");
     }
@@ -78,10 +85,19 @@ final class AlertsCommand extends Subcommand {
     return ExitCode.OK;
   }
 
-  private void query(Consumer<AlertQueries> query) {
+  private void query(AsOfOption option, Consumer<AlertQueries> query) {
     Settings settings = tapelake.runningSettings();
     try (Trino trino = Trino.connect(settings.trinoUrl(), settings.trinoProperties())) {
-      query.accept(new AlertQueries(trino));
+      if (!option.isGiven()) {
+        query.accept(new AlertQueries(trino));
+        return;
+      }
+
+      AsOf moment = option.value(settings);
+      try (Lake lake = Lake.open(settings.catalog())) {
+        Pins pins = moment.resolve(lake, List.of(EventTable.ALERTS.tableName()));
+        query.accept(new AlertQueries(trino, (date == null ? pins : pins.since(date.minusDays(7)))::sql));
+      }
     }
   }
 

@@ -1,5 +1,13 @@
 package io.tapelake.deploy;
 
+import io.tapelake.queries.named.ScheduledQuery;
+import io.tapelake.maintenance.CheckedDays;
+import io.tapelake.compaction.Duty;
+import io.tapelake.tables.Lake;
+import java.util.List;
+import io.tapelake.queries.named.ScheduledQueries;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Trino;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +15,30 @@ import org.jspecify.annotations.Nullable;
 /** The settings of investigations. */
 public final class QuerySettings {
   private QuerySettings() {}
+
+  /** Runs those of {@code maintain.queries} for the days that {@code maintain} has checked. */
+  static Duty scheduled(Home home, Lake lake) {
+    Settings settings = home.settings();
+    ZoneId zone = zone(settings);
+    List<ScheduledQuery> queries;
+    try {
+      queries = ScheduledQuery.parseAll(settings.values().text(Key.SCHEDULED_QUERIES), home.path(), zone);
+    } catch (TapelakeException e) {
+      throw settings
+          .values()
+          .bad(Key.SCHEDULED_QUERIES, String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+    }
+
+    return new ScheduledQueries(
+        lake,
+        queries,
+        () -> CheckedDays.of(lake),
+        (sql, rows) -> {
+          try (Trino trino = Trino.connect(settings.trinoUrl(), settings.trinoProperties())) {
+            trino.run(sql, rows);
+          }
+        });
+  }
 
   /** The zone of times that are typed without an offset, or null if those are refused. */
   public static @Nullable ZoneId zone(Settings settings) {

@@ -123,6 +123,25 @@ public final class Executions {
   }
 
   /**
+   * Takes steps until the table covers what {@code orders} has now, and not what comes meanwhile.
+   *
+   * @throws TapelakeException if it cannot get there, as during a rebuild
+   */
+  public void catchUp() {
+    orders.refresh();
+    Progress end = Progress.of(orders);
+    boolean moved = true;
+    while (!DerivedCommit.between(DerivedCommit.begin(executions).progress(), end).isEmpty()) {
+      if (!moved) {
+        throw new TapelakeException(
+            "Cannot bring executions up to date: it is being rebuilt, or orders was rolled back.");
+      }
+
+      moved = update();
+    }
+  }
+
+  /**
    * Works the fills out again after rows of these trading dates were removed from {@code orders},
    * with those of other dates that the rows may have busted or corrected. Updates may run
    * meanwhile.

@@ -1,5 +1,7 @@
 package io.tapelake.executions;
 
+import io.tapelake.tables.Progress;
+import org.apache.iceberg.Snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapelake.executions.Rows.Row;
@@ -53,12 +55,39 @@ class ArrivalOrderTest {
         .extracting(row -> row.getField("fill_id"))
         .isEqualTo(atOnce.rows().stream().map(row -> row.getField("fill_id")).toList());
 
+    assertPastCommitsCanBeRebuilt(books, stored);
+
     // A rebuild works from scratch, and writes nothing where all columns agree.
     if (seed == 1) {
       updater.rebuild(Set.of(Rows.DAY));
       assertThat(books.executions().currentSnapshot().summary())
           .containsEntry("tapelake.rebuild", "start");
     }
+  }
+
+  private static void assertPastCommitsCanBeRebuilt(Books books, List<Record> stored) {
+    Progress end = Progress.of(books.executions());
+    List<Snapshot> snapshots = new ArrayList<>();
+    books.executions().snapshots().forEach(snapshots::add);
+    int changed = 0;
+    for (Snapshot snapshot : List.of(snapshots.get(0), snapshots.get(snapshots.size() / 2))) {
+      Progress then = Progress.parse(snapshot.summary().get(Progress.OFFSETS));
+      PastFills past = PastFills.between(new OrderFiles(books.orders()), then, end, 30);
+      List<Record> rebuilt = new ArrayList<>(past.rows().values());
+      for (Record row : stored) {
+        long next =
+            then.next((String) row.getField("kafka_topic"), (Integer) row.getField("kafka_partition"));
+        if ((Long) row.getField("kafka_offset") < next
+            && !past.changedIds().contains((String) row.getField("fill_id"))) {
+          rebuilt.add(row);
+        }
+      }
+
+      changed += past.changedIds().size();
+      assertThat(rebuilt).containsExactlyInAnyOrderElementsOf(books.rowsAt(snapshot.snapshotId()));
+    }
+
+    assertThat(changed).isPositive();
   }
 
   // ExecIDs are few, so that they recur on other venues, days and orders.

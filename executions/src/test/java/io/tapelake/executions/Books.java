@@ -104,8 +104,12 @@ record Books(Table orders, Table executions) {
     return read(IcebergGenerics.read(executions));
   }
 
+  List<Record> rowsAt(long snapshotId) {
+    return read(IcebergGenerics.read(executions).useSnapshot(snapshotId));
+  }
+
   List<String> fillsAt(long snapshotId) {
-    return read(IcebergGenerics.read(executions).useSnapshot(snapshotId)).stream()
+    return rowsAt(snapshotId).stream()
         .map(Books::describe)
         .sorted()
         .toList();

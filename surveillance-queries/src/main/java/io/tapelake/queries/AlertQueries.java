@@ -1,5 +1,6 @@
 package io.tapelake.queries;
 
+import java.util.function.UnaryOperator;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds alerts through Trino. */
 public final class AlertQueries {
   private final Trino trino;
+  private final UnaryOperator<String> pinning;
 
   /**
    * Which alerts to list. A null matches all.
@@ -24,7 +26,13 @@ public final class AlertQueries {
       long limit) {}
 
   public AlertQueries(Trino trino) {
+    this(trino, UnaryOperator.identity());
+  }
+
+  /** Each query goes through a function such as {@code Pins::sql}. */
+  public AlertQueries(Trino trino, UnaryOperator<String> pinning) {
     this.trino = trino;
+    this.pinning = pinning;
   }
 
   /** The latest version of each, highest score first. */
@@ -42,13 +50,13 @@ public final class AlertQueries {
             + condition("symbol = ?", filter.symbol(), values)
             + " ORDER BY score DESC, start_ns, alert_id LIMIT "
             + filter.limit();
-    trino.query(sql, values, rows);
+    trino.query(pinning.apply(sql), values, rows);
   }
 
   /** Every column of every version, oldest first. */
   public void versions(String alertId, Rows rows) {
     trino.query(
-        "SELECT * FROM alerts WHERE alert_id = ? ORDER BY version, kafka_offset",
+        pinning.apply("SELECT * FROM alerts WHERE alert_id = ? ORDER BY version, kafka_offset"),
         List.of(alertId),
         rows);
   }

@@ -64,6 +64,10 @@ public final class AsOf {
     return new AsOf(time.toString(), time, null);
   }
 
+  public boolean isNow() {
+    return equals(NOW);
+  }
+
   /** Pins {@link Pins#SOURCES}. */
   public Pins resolve(Lake lake) {
     return resolve(lake, Pins.SOURCES);
@@ -74,7 +78,7 @@ public final class AsOf {
     Histories histories = new Histories(lake);
     if (pins != null) {
       return new Pins(histories, pins, Map.of(), null);
-    } else if (this == NOW) {
+    } else if (isNow()) {
       return pin(histories, tables, History::current);
     } else if (time != null) {
       if (time.isAfter(Instant.now())) {

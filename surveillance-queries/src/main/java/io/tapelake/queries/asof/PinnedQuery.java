@@ -59,7 +59,7 @@ final class PinnedQuery {
       int depth = inFrom.size() - 1;
       if (i + 2 < tokens.size() && tokens.get(i + 1).isWord("as") && tokens.get(i + 2).is("(")) {
         own.add(token.name());
-      } else if (isRelationNext && !own.contains(token.name())) {
+      } else if (isRelationNext && (isPinnable(token.name()) || !own.contains(token.name()))) {
         define(tokens, i);
       }
 
@@ -101,6 +101,11 @@ final class PinnedQuery {
       String relation = views.contains(name) ? view(name) : pins.table(name).sql();
       definitions.add(Sql.name(name) + " AS " + relation);
     }
+  }
+
+  /** Such a name is defined even if the query has one alike, which may be in another scope. */
+  private boolean isPinnable(String name) {
+    return views.contains(name) || Pins.SOURCES.contains(name);
   }
 
   private String view(String name) {

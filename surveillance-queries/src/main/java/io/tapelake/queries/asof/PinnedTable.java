@@ -137,7 +137,12 @@ public final class PinnedTable {
     return files;
   }
 
-  /** Gives the pinned rows of one of those. The schema must have all built-in columns. */
+  /** Those of its files that may have rows which came after the commit, or changed since. */
+  public List<FileScanTask> filesToTest() {
+    return files(surplus.bounds());
+  }
+
+  /** Gives the pinned rows of one file. The schema must have all built-in columns. */
   public void forEach(FileScanTask file, Schema schema, Consumer<Record> rows) {
     give(StoredRows.records(table(), file, schema), rows);
   }

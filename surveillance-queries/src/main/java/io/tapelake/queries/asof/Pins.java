@@ -102,6 +102,18 @@ public final class Pins {
     return ids;
   }
 
+  /** The stored form of one table's pin. */
+  public String only(String name) {
+    return Pin.write(Map.of(name, pin(name)));
+  }
+
+  /** The same tables before their first commits. */
+  public Pins atStart() {
+    Map<String, Pin> empty = new LinkedHashMap<>();
+    pins.forEach((name, pin) -> empty.put(name, new Pin(pin.tableUuid(), null)));
+    return new Pins(histories, empty, refusals, since);
+  }
+
   /** The pinned tables. */
   public Set<String> names() {
     return Collections.unmodifiableSet(pins.keySet());

@@ -1,5 +1,7 @@
 package io.tapelake.queries.asof;
 
+import org.apache.iceberg.expressions.Expression;
+import io.tapelake.queries.WorkTables;
 import io.tapelake.executions.PastFills;
 import io.tapelake.queries.Sql;
 import io.tapelake.tables.DerivedTables;
@@ -67,6 +69,13 @@ final class RebuiltFills implements Surplus {
   }
 
   @Override
+  public Expression bounds() {
+    return past.changedIds().isEmpty()
+        ? gained.bounds()
+        : Expressions.or(gained.bounds(), Expressions.in(FILL_ID, past.changedIds()));
+  }
+
+  @Override
   public String sqlOfOthers() {
     String old = gained.ranges().isEmpty() ? "true" : gained.sqlOfOthers();
     if (past.changedIds().isEmpty()) {
@@ -112,7 +121,7 @@ final class RebuiltFills implements Surplus {
         table
             .newOverwrite()
             .overwriteByRowFilter(Expressions.alwaysTrue())
-            .addFile(write(table))
+            .addFile(WorkTables.write(table, null, out -> past.changedIds().forEach(id -> out.accept(row(table, id)))))
             .set(KEY, key)
             .commit();
       }
@@ -133,50 +142,21 @@ final class RebuiltFills implements Surplus {
   }
 
   private Table findOrCreate() {
-    if (!lake.catalog().tableExists(Lake.identifier(TABLE))) {
-      List<NestedField> fields = new ArrayList<>();
-      PastFills.schema().columns().forEach(field -> fields.add(field.asOptional()));
-      fields.add(NestedField.required(0, EXISTED, Types.BooleanType.get(), "If the fill stood then"));
-      try {
-        return lake.catalog()
-            .createTable(
-                Lake.identifier(TABLE),
-                DerivedTables.schema(fields),
-                PartitionSpec.unpartitioned(),
-                Map.of(TableProperties.FORMAT_VERSION, "2"));
-      } catch (AlreadyExistsException e) {
-        // Someone else has just made it.
-      }
-    }
-
-    return lake.catalog().loadTable(Lake.identifier(TABLE));
+    List<NestedField> fields = new ArrayList<>();
+    PastFills.schema().columns().forEach(field -> fields.add(field.asOptional()));
+    fields.add(NestedField.required(0, EXISTED, Types.BooleanType.get(), "If the fill stood then"));
+    return WorkTables.open(lake, TABLE, DerivedTables.schema(fields), PartitionSpec.unpartitioned());
   }
 
-  private DataFile write(Table table) {
-    String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
-    try {
-      DataWriter<Record> writer =
-          Parquet.writeData(table.io().newOutputFile(location))
-              .forTable(table)
-              .createWriterFunc(GenericParquetWriter::create)
-              .build();
-      try (writer) {
-        for (String id : past.changedIds()) {
-          Record old = past.rows().get(id);
-          Record row = GenericRecord.create(table.schema());
-          row.setField(FILL_ID, id);
-          row.setField(EXISTED, old != null);
-          if (old != null) {
-            old.struct().fields().forEach(f -> row.setField(f.name(), old.getField(f.name())));
-          }
-
-          writer.write(row);
-        }
-      }
-
-      return writer.toDataFile();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write " + location + ": " + e.getMessage(), e);
+  private Record row(Table table, String id) {
+    Record old = past.rows().get(id);
+    Record row = GenericRecord.create(table.schema());
+    row.setField(FILL_ID, id);
+    row.setField(EXISTED, old != null);
+    if (old != null) {
+      old.struct().fields().forEach(field -> row.setField(field.name(), old.getField(field.name())));
     }
+
+    return row;
   }
 }

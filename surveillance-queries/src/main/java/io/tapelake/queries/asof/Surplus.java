@@ -1,5 +1,7 @@
 package io.tapelake.queries.asof;
 
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import java.util.List;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,9 @@ interface Surplus {
   List<String> columns();
 
   boolean contains(Record row);
+
+  /** True of every such row, to rule out files. */
+  Expression bounds();
 
   /** The condition on the other rows, or null if there are no such rows. */
   @Nullable String sqlOfOthers();
@@ -26,6 +31,11 @@ interface Surplus {
     @Override
     public boolean contains(Record row) {
       return offsets.contains(row);
+    }
+
+    @Override
+    public Expression bounds() {
+      return offsets.bounds();
     }
 
     @Override
@@ -46,6 +56,11 @@ interface Surplus {
     @Override
     public boolean contains(Record row) {
       return (Long) row.getField(COLUMN) > last;
+    }
+
+    @Override
+    public Expression bounds() {
+      return Expressions.greaterThan(COLUMN, last);
     }
 
     @Override

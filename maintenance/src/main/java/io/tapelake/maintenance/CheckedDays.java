@@ -1,0 +1,38 @@
+package io.tapelake.maintenance;
+
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.data.IcebergGenerics;
+import java.time.Instant;
+import io.tapelake.tables.Lake;
+import java.time.LocalDate;
+import java.util.Map;
+import java.time.OffsetDateTime;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.Table;
+import java.util.TreeMap;
+import io.tapelake.queries.WorkTables;
+
+/** The closed days, for work that must follow their late data as the detectors do. */
+public final class CheckedDays {
+  private CheckedDays() {}
+
+  /** When {@code surveil} last began on each day, whatever became of it. */
+  public static Map<LocalDate, Instant> of(Lake lake) {
+    Map<LocalDate, Instant> days = new TreeMap<>();
+    if (lake.catalog().tableExists(Lake.identifier(RunsTable.NAME))) {
+      Table runs = lake.catalog().loadTable(Lake.identifier(RunsTable.NAME));
+      for (Record row :
+          WorkTables.read(
+              IcebergGenerics.read(runs)
+                  .select("day", "started_at")
+                  .where(Expressions.equal("task", ClosedDays.SURVEIL)))) {
+        days.merge(
+            (LocalDate) row.getField("day"),
+            ((OffsetDateTime) row.getField("started_at")).toInstant(),
+            (a, b) -> a.isAfter(b) ? a : b);
+      }
+    }
+
+    return days;
+  }
+}

@@ -1,0 +1,18 @@
+package io.tapelake.queries.named;
+
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import io.tapelake.queries.asof.Pins;
+
+/**
+ * An investigation with its parameters filled in.
+ *
+ * @param sql reads the tables as they are when it runs
+ * @param firstDay it reads no row of an earlier day; null if that is not known
+ */
+public record Inquiry(String sql, @Nullable LocalDate firstDay) {
+  /** SQL that reads the pinned commits. */
+  public String sql(Pins pins) {
+    return (firstDay == null ? pins : pins.since(firstDay)).sql(sql);
+  }
+}
