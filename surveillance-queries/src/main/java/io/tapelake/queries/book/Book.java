@@ -109,6 +109,34 @@ public final class Book {
     return bids().size() > 0 && asks().size() > 0 && bids().price(0) >= asks().price(0);
   }
 
+  /** Sentences on what would puzzle a reader, though nothing is missing. */
+  public List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    if (lastNs == BookEvent.NONE) {
+      remarks.add("The day has no event of " + symbol + " up to that time.");
+    }
+
+    if (tradingState != null && !tradingState.equals("TRADING")) {
+      remarks.add("The trading state is " + tradingState + ".");
+    }
+
+    if (isOperationallyHalted) {
+      remarks.add("The feed has announced an operational halt.");
+    }
+
+    if (isLockedOrCrossed()) {
+      remarks.add("The book is locked or crossed, as it can be around a halt or an auction.");
+    }
+
+    if (channels.size() > 1) {
+      remarks.add(
+          "Channels %s were merged, and a message that several have counts once."
+              .formatted(String.join(", ", channels)));
+    }
+
+    return remarks;
+  }
+
   List<RestingOrder> byArrival() {
     int[] slots = orders.slots();
     IntArrays.unstableSort(slots, (one, other) -> Long.compare(arrivals[one], arrivals[other]));

@@ -1,5 +1,13 @@
 package io.tapelake.queries.book;
 
+import java.util.function.Supplier;
+
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.SnapshotChanges;
+
 import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
@@ -21,6 +29,7 @@ public final class Books {
 
   final Lake lake;
   final Sizes sizes;
+  final Supplier<Optional<Table>> checkpointTable;
   final Cache<String, List<RowGroup>> footers = new Cache<>(ROW_GROUPS, List::size);
   final Cache<String, List<Census.Part>> censuses = new Cache<>(4L * ROW_GROUPS, List::size);
 
@@ -28,13 +37,23 @@ public final class Books {
   private final Cache<DayKey, StoredDay> days =
       new Cache<>(FILES, day -> FILES / 16 + day.files().size());
 
+  private final Cache<DayKey, Optional<DayCheckpoints>> checkpoints =
+      new Cache<>(FILES, day -> FILES / 16);
+  private final Cache<Long, List<DataFile>> appended = new Cache<>(FILES, files -> 1 + files.size());
+
   public Books(Lake lake) {
-    this(lake, Sizes.DEFAULT);
+    this(lake, Sizes.DEFAULT, () -> CheckpointTable.load(lake));
   }
 
-  Books(Lake lake, Sizes sizes) {
+  Books(Lake lake, Sizes sizes, Supplier<Optional<Table>> checkpointTable) {
+    this.checkpointTable = checkpointTable;
     this.lake = lake;
     this.sizes = sizes;
+  }
+
+  /** Books that are always replayed from the start of their day, as a check on the others. */
+  public static Books withoutCheckpoints(Lake lake) {
+    return new Books(lake, Sizes.DEFAULT, Optional::empty);
   }
 
   /** {@code market_data} as it is now. Later commits do not change the view. */
@@ -66,6 +85,33 @@ public final class Books {
         : days.get(
             new DayKey(snapshot.snapshotId(), day),
             () -> StoredDay.plan(this, table, snapshot, day));
+  }
+
+  Optional<DayCheckpoints> checkpoints(Table table, TradingDay day) {
+    Snapshot snapshot = table.currentSnapshot();
+    return snapshot == null
+        ? Optional.empty()
+        : checkpoints.get(
+            new DayKey(snapshot.snapshotId(), day),
+            () -> DayCheckpoints.read(table, snapshot.snapshotId(), day.date(), footers));
+  }
+
+  /** The files that a commit added, with the bounds of their times and dates. */
+  List<DataFile> appended(Table table, Snapshot append) {
+    Set<Integer> bounded =
+        Set.of(
+            StoredFile.field(table, Replay.TS).fieldId(),
+            StoredFile.field(table, Replay.DATE).fieldId());
+    return appended.get(
+        append.snapshotId(),
+        () -> {
+          List<DataFile> files = new ArrayList<>();
+          for (DataFile file : SnapshotChanges.builderFor(table).snapshot(append).build().addedDataFiles()) {
+            files.add(file.copyWithStats(bounded));
+          }
+
+          return files;
+        });
   }
 
   private static Snapshot snapshot(Table table, long snapshotId) {

@@ -1,5 +1,7 @@
 package io.tapelake.queries.book;
 
+import org.jspecify.annotations.Nullable;
+
 import io.tapelake.events.Column;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -35,25 +37,35 @@ final class GapSearch {
     this.places = places;
   }
 
-  static Feed.Gap first(StoredDay day, Feed feed, List<Place> places) {
-    return new GapSearch(day, feed, new ArrayList<>(places)).find();
+  /**
+   * Searches some of the feed's rows.
+   *
+   * @param floor the feed's other rows have no higher number
+   * @return null if it cannot tell without those
+   */
+  static Feed.@Nullable Gap first(StoredDay day, Feed feed, List<Place> places, long floor) {
+    return new GapSearch(day, feed, new ArrayList<>(places)).find(floor);
   }
 
-  private Feed.Gap find() {
+  private Feed.@Nullable Gap find(long floor) {
     places.removeIf(place -> place.part().numbered == 0);
     places.sort(Comparator.comparingLong(place -> -place.part().lastSequence));
     // Every stored number above this one has been seen.
     long known = feed.lastSequence;
     long stored = 0;
-    for (int i = 0; i < places.size() && feed.lastSequence - known - stored < feed.missing(); i++) {
+    for (int i = 0; i < places.size() && known > floor && feed.lastSequence - known - stored < feed.missing(); i++) {
       read(places.get(i), feed.firstSequence, feed.lastSequence, (cells, row) -> see(cells[0].get(row)));
       long next =
           i + 1 < places.size() ? places.get(i + 1).part().lastSequence : feed.firstSequence - 1;
-      stored += count(next + 1, known);
-      known = next;
+      stored += count(Math.max(next, floor) + 1, known);
+      known = Math.max(next, floor);
     }
 
     long first = next(known + 1, false);
+    if (feed.lastSequence - known - stored < feed.missing() || first - 1 <= floor) {
+      return null;
+    }
+
     long after = next(first, true);
     return new Feed.Gap(
         first, after - 1, time(first - 1, day.day().firstNs()), time(after, day.day().lastNs()));

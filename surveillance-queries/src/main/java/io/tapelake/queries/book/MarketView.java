@@ -1,9 +1,15 @@
 package io.tapelake.queries.book;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
 import io.tapelake.events.TapelakeException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
@@ -22,6 +28,7 @@ public final class MarketView {
   private final Table table;
   private final @Nullable Snapshot snapshot;
   private final @Nullable KafkaLimit limit;
+  private final Map<TradingDay, Shortcuts> days = new ConcurrentHashMap<>();
 
   MarketView(Books books, Table table, @Nullable Snapshot snapshot, @Nullable KafkaLimit limit) {
     this.books = books;
@@ -37,13 +44,21 @@ public final class MarketView {
 
   /** The venues that have rows on a day, in order. */
   public List<String> venues(LocalDate date) {
-    return day(new TradingDay(date)).feeds(Map.of()).stream().map(feed -> feed.key.venue()).distinct().toList();
+    return day(new TradingDay(date)).venues();
   }
 
   /** The venues at which a symbol has rows on a day, in order. */
   public List<String> venues(String symbol, LocalDate date) {
-    StoredDay day = day(new TradingDay(date));
-    return venues(date).stream().filter(venue -> day.has(venue, symbol)).toList();
+    Shortcuts found = day(new TradingDay(date));
+    List<String> venues = new ArrayList<>();
+    for (String venue : found.venues()) {
+      Shortcuts.Start start = found.start(venue, symbol, Long.MAX_VALUE);
+      if (!start.books().isEmpty() || found.day().has(venue, symbol, start.fromNs())) {
+        venues.add(venue);
+      }
+    }
+
+    return venues;
   }
 
   /** The book after all events up to and including an instant. It is empty if there are none. */
@@ -77,29 +92,40 @@ public final class MarketView {
    * Replays every symbol of a venue in one pass over the files, in bounded memory. All calls come
    * from this thread. Those for different symbols are interleaved, in no order of time.
    *
-   * @param listeners is asked once for each symbol that has rows in the window, and perhaps for
-   *     others; null leaves the symbol out
+   * @param listeners is asked once for each symbol that has rows in the window or earlier in the
+   *     day; null leaves the symbol out
    */
   public void replayAll(
       String venue,
       long fromNs,
       long throughNs,
       Function<String, @Nullable BookListener> listeners) {
-    StoredDay day = day(TradingDay.of(fromNs));
+    Shortcuts found = day(TradingDay.of(fromNs));
+    StoredDay day = found.day();
     long endNs = end(day, fromNs, throughNs);
-    List<Feed> feeds = feeds(day, venue);
+    List<Feed> feeds = found.feeds(venue);
+    Shortcuts.Start start = found.startAll(venue, fromNs);
+    Function<String, Optional<Audience>> opener =
+        symbol -> {
+          Book book = start.take(symbol);
+          return Optional.ofNullable(listeners.apply(symbol))
+              .map(listener -> new Audience(book, listener, fromNs, endNs, Long.MAX_VALUE));
+        };
+    Consumer<Audience> closer = each -> each.end(Caveats.of(each.book, feeds, day.day(), endNs));
     Replay replay = new Replay(day, venue, Window.ALL);
     for (Lane lane : Lane.split(day.files(), day.sizes().windowRows())) {
-      Map<String, Optional<Audience>> open = new TreeMap<>();
-      Function<String, Optional<Audience>> opener =
-          symbol ->
-              Optional.ofNullable(listeners.apply(symbol))
-                  .map(listener -> new Audience(new Book(venue, symbol), listener, fromNs, endNs, Long.MAX_VALUE));
-      replay.run(lane, day.day().firstNs(), endNs, symbol -> open.computeIfAbsent(symbol, opener).orElse(null), any -> {});
-      for (Optional<Audience> audience : open.values()) {
-        audience.ifPresent(each -> each.end(Caveats.of(each.book, feeds, day.day(), endNs)));
-      }
+      Map<String, Optional<Audience>> open = new HashMap<>();
+      replay.run(
+          lane,
+          start.fromNs(),
+          endNs,
+          symbol -> open.computeIfAbsent(symbol, opener).orElse(null),
+          any -> {});
+      new TreeMap<>(open).values().forEach(audience -> audience.ifPresent(closer));
     }
+
+    // These have had no event since their checkpoints.
+    new TreeSet<>(start.books().keySet()).forEach(symbol -> opener.apply(symbol).ifPresent(closer));
   }
 
   private BookAt follow(
@@ -109,30 +135,40 @@ public final class MarketView {
       long sequence,
       List<String> columns,
       BookListener listener) {
-    StoredDay day = day(TradingDay.of(fromNs));
+    Shortcuts found = day(TradingDay.of(fromNs));
+    StoredDay day = found.day();
     long endNs = end(day, fromNs, throughNs);
-    List<Feed> feeds = feeds(day, instrument.venue());
+    List<Feed> feeds = found.feeds(instrument.venue());
     Replay replay = new Replay(day, instrument.venue(), columns);
     String channel = instrument.channel();
     if (channel != null) {
       Lineage lineage = Lineage.of(channel, feeds);
       replay.only(channel, lineage.ends());
       feeds = List.of(lineage.feed());
+      // Checkpoints are of all channels together.
+      found = Shortcuts.none(day);
     }
 
-    Book book = new Book(instrument.venue(), instrument.symbol());
+    Shortcuts.Start start = found.start(instrument.venue(), instrument.symbol(), fromNs);
+    Book book = start.take(instrument.symbol());
     Audience audience = new Audience(book, listener, fromNs, endNs, sequence);
-    replay.run(Lane.of(day.files(), instrument.symbol()), day.day().firstNs(), endNs, any -> audience, any -> {});
+    replay.run(Lane.of(day.files(), instrument.symbol()), start.fromNs(), endNs, any -> audience, any -> {});
     return audience.end(Caveats.of(book, feeds, day.day(), endNs));
   }
 
-  private StoredDay day(TradingDay day) {
-    StoredDay whole = books.day(table, snapshot, day);
-    return limit == null ? whole : whole.within(limit);
+  Shortcuts day(TradingDay day) {
+    return days.computeIfAbsent(day, this::open);
   }
 
-  private static List<Feed> feeds(StoredDay day, String venue) {
-    return day.feeds(Map.of()).stream().filter(feed -> feed.key.venue().equals(venue)).toList();
+  private Shortcuts open(TradingDay day) {
+    StoredDay whole = books.day(table, snapshot, day);
+    StoredDay stored = limit == null ? whole : whole.within(limit);
+    Snapshot view = snapshot;
+    return view == null
+        ? Shortcuts.none(stored)
+        : books.checkpointTable.get()
+            .map(checkpoints -> Shortcuts.of(books, stored, table, view, checkpoints))
+            .orElse(Shortcuts.none(stored));
   }
 
   private static long end(StoredDay day, long fromNs, long throughNs) {

@@ -85,63 +85,36 @@ final class StoredDay {
     return new Condition.Between(Replay.DATE, day.date().toEpochDay(), day.date().toEpochDay());
   }
 
-  /**
-   * The feeds of all venues, by venue and channel.
-   *
-   * @param knownGaps first gaps that need no search
-   */
-  List<Feed> feeds(Map<Feed.Key, Feed.Gap> knownGaps) {
+  long digest() {
+    return Stamp.digest(files.stream().map(StoredFile::identity));
+  }
+
+  /** What was recorded only spares work: the result does not depend on it. */
+  List<Feed> feeds(List<Feed> recorded, Trust trust) {
     List<Feed> known = feeds;
     if (known == null) {
-      known = count(knownGaps);
+      known = Feeds.count(this, recorded, trust);
       this.feeds = known;
     }
 
     return known;
   }
 
-  /** Whether the symbol has a row at the venue. */
-  boolean has(String venue, String symbol) {
+  /** Whether the symbol has a row at the venue from an instant on. */
+  boolean has(String venue, String symbol, long fromNs) {
     Texts texts = new Texts();
     Lane lane = Lane.of(files, symbol);
     List<Condition> conditions =
         List.of(
             lane.symbols().apply(texts),
+            new Condition.Between(Replay.TS, fromNs, day.lastNs()),
             Condition.Among.only(Replay.VENUE, texts, venue),
             ownRows());
     Scan scan = new Scan(texts, List.of(), conditions, limit);
-    return lane.files().stream().anyMatch(scan::findsAny);
+    return lane.files().stream().anyMatch(file -> file.max(Replay.TS) >= fromNs && scan.findsAny(file));
   }
 
-  private List<Feed> count(Map<Feed.Key, Feed.Gap> knownGaps) {
-    Map<Feed.Key, List<GapSearch.Place>> places =
-        new TreeMap<>(Comparator.comparing(Feed.Key::venue).thenComparing(Feed.Key::channel));
-    for (StoredFile file : files) {
-      for (Census.Part part : census(file)) {
-        if (part.feed().key.epochDay() == day.date().toEpochDay()) {
-          places
-              .computeIfAbsent(part.feed().key, any -> new ArrayList<>())
-              .add(new GapSearch.Place(file, file.groups().get(part.group()), part.feed()));
-        }
-      }
-    }
-
-    List<Feed> found = new ArrayList<>();
-    places.forEach(
-        (key, own) -> {
-          Feed feed = new Feed(key);
-          own.forEach(place -> feed.add(place.part()));
-          if (feed.missing() > 0) {
-            Feed.Gap gap = knownGaps.get(key);
-            feed.firstGap = gap == null ? GapSearch.first(this, feed, own) : gap;
-          }
-
-          found.add(feed);
-        });
-    return found;
-  }
-
-  private List<Census.Part> census(StoredFile file) {
+  List<Census.Part> census(StoredFile file) {
     return limit == null
         ? books.censuses.get(file.identity(), () -> Census.of(file, null))
         : Census.of(file, limit);

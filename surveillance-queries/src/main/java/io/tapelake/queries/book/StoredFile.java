@@ -129,7 +129,11 @@ final class StoredFile {
 
   /** The same for two files only if they have the same rows. */
   String identity() {
-    StringBuilder identity = new StringBuilder(data().location());
+    return identity(task);
+  }
+
+  static String identity(FileScanTask task) {
+    StringBuilder identity = new StringBuilder(task.file().location());
     task.deletes().stream()
         .map(DeleteFile::location)
         .sorted()
