@@ -41,13 +41,15 @@ class BookCheckpointsTest {
     lake.append("feed", feed.pieces.get(0));
     assertThat(lake.checkpoint()).singleElement().asString().startsWith("made");
     lake.append("feed", feed.pieces.get(1));
+    lake.checkpoint();
+    lake.append("feed", feed.pieces.get(2));
     assertThat(lake.compact(Instant.EPOCH, "market_data")).containsExactly("pack market_data");
     assertThat(start().books()).hasSize(1);
-    assertThat(lake.checkpoint()).singleElement().asString().matches("added .* from \\d?\\d\\d events");
+    assertThat(lake.checkpoint()).singleElement().asString().matches("added .* from 1?\\d\\d events");
     assertThat(lake.compact(Instant.EPOCH, BookCheckpoints.TABLE)).hasSize(1);
     lake.expire();
     assertThat(lake.checkpoint()).isEmpty();
-    assertThat(start().fromNs()).isGreaterThan(feed.pieces.get(1).get(50).number(Column.TS_NS));
+    assertThat(start().fromNs()).isGreaterThan(feed.pieces.get(2).get(50).number(Column.TS_NS));
 
     lake.remove(row -> true);
     assertThat(lake.checkpoint()).containsExactly("removed the checkpoints");

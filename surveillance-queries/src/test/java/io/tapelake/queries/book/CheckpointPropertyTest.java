@@ -70,7 +70,7 @@ class CheckpointPropertyTest {
       append("feed", shards.get(false));
       checkThenCheckpoint();
       append("feed", shards.get(true));
-      assertThat(lake.compact(Instant.EPOCH, "market_data")).contains("pack market_data");
+      assertThat(lake.compact(Instant.EPOCH, "market_data", BookCheckpoints.TABLE)).contains("pack market_data");
       checkThenCheckpoint();
 
       List<Runnable> changes = new ArrayList<>();
@@ -90,8 +90,6 @@ class CheckpointPropertyTest {
       lake.checkpoint();
       lake.expire();
       checkPast();
-      assertThat(lake.compact(Instant.EPOCH, BookCheckpoints.TABLE)).allMatch(t -> t.startsWith("pack"));
-      check();
 
       reload(feed.pieces.get(random.nextInt(PIECES - 1)));
       checkThenCheckpoint();

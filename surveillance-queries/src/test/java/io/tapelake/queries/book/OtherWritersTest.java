@@ -29,7 +29,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
-import org.apache.parquet.column.ParquetProperties.WriterVersion;
 
 /** Files that other engines may write, with many small pages and row groups. */
 class OtherWritersTest {
@@ -46,9 +45,9 @@ class OtherWritersTest {
     try (BookLake lake = new BookLake(folder, BookLake.TINY)) {
       lake.append("feed", events);
       Table table = lake.market();
-      rewrite(table, WriterVersion.PARQUET_2_0, "gzip", "1");
+      rewrite(table, "v2", "gzip", "64");
       check(lake);
-      DataFile file = rewrite(table, WriterVersion.PARQUET_1_0, "uncompressed", "1048576");
+      DataFile file = rewrite(table, "v1", "uncompressed", "1048576");
       check(lake);
       lake.checkpoint();
 
@@ -77,7 +76,7 @@ class OtherWritersTest {
   }
 
   private static DataFile rewrite(
-      Table table, WriterVersion version, String codec, String dictionaryBytes) throws IOException {
+      Table table, String version, String codec, String dictionaryBytes) throws IOException {
     DataFile old;
     try (CloseableIterable<FileScanTask> files = table.newScan().planFiles()) {
       old = files.iterator().next().file();
@@ -87,7 +86,7 @@ class OtherWritersTest {
         Parquet.writeData(table.io().newOutputFile(old.location() + codec + ".parquet"))
             .forTable(table)
             .withPartition(old.partition())
-            .set("parquet.writer.version", version.name())
+            .set(TableProperties.PARQUET_PAGE_VERSION, version)
             .set(TableProperties.PARQUET_COMPRESSION, codec)
             .set(TableProperties.PARQUET_DICT_SIZE_BYTES, dictionaryBytes)
             .set(TableProperties.PARQUET_PAGE_ROW_LIMIT, "37")
