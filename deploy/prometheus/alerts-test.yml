@@ -36,3 +36,37 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: Prometheus gets no figures from `tapelake metrics`. }
+
+  - name: A missed day is named, and so is only the derived table that is past its target
+    interval: 1m
+    input_series:
+      - series: tapelake_problem{check="unchecked",subject="2026-03-02"}
+        values: 1x430
+      - series: tapelake_derived_lag_seconds{table="bars"}
+        values: 1000x430
+      - series: tapelake_derived_lag_seconds{table="quotes"}
+        values: 10x430
+      - series: tapelake_derived_target_lag_seconds{table="bars"}
+        values: 900x430
+      - series: tapelake_derived_target_lag_seconds{table="quotes"}
+        values: 900x430
+      - series: tapelake_maintenance_last_look_timestamp_seconds{command="maintain"}
+        values: 0x430
+    alert_rule_test:
+      - eval_time: 1h
+        alertname: TapelakeDayUnchecked
+        exp_alerts:
+          - exp_labels: { severity: critical, check: unchecked, subject: "2026-03-02" }
+            exp_annotations: { summary: Closed day 2026-03-02 has not passed reconcile and surveil. }
+      - eval_time: 1h
+        alertname: TapelakeDerivedTableLate
+        exp_alerts:
+          - exp_labels: { severity: info, table: bars }
+            exp_annotations: { summary: Table bars is further behind than maintain.target-lag. }
+      - eval_time: 1h
+        alertname: TapelakeMaintenanceIdle
+      - eval_time: 7h
+        alertname: TapelakeMaintenanceIdle
+        exp_alerts:
+          - exp_labels: { severity: warning, command: maintain }
+            exp_annotations: { summary: "`tapelake maintain` has not got to its end for 7h 0m 0s." }

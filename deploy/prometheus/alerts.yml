@@ -84,3 +84,42 @@ groups:
           severity: warning
         annotations:
           summary: "Recent orders have {{ $labels.subject }} that the reference data lacks."
+
+      - alert: TapelakeDayUnchecked
+        expr: tapelake_problem{check="unchecked"}
+        labels:
+          severity: critical
+        annotations:
+          summary: "Closed day {{ $labels.subject }} has not passed reconcile and surveil."
+
+      - alert: TapelakeTaskFailing
+        expr: tapelake_problem{check="maintenance"}
+        labels:
+          severity: warning
+        annotations:
+          summary: "Maintenance task {{ $labels.subject }} keeps going wrong."
+
+      - alert: TapelakeDerivedTableStale
+        expr: >-
+          tapelake_derived_lag_seconds and on (job, instance, table)
+          label_replace(tapelake_problem{check="stale"}, "table", "$1", "subject", "(.*)")
+        labels:
+          severity: warning
+        annotations:
+          summary: "Table {{ $labels.table }} is {{ $value | humanizeDuration }} behind."
+
+      # These two warn sooner than `tapelake status` fails.
+      - alert: TapelakeDerivedTableLate
+        expr: tapelake_derived_lag_seconds > tapelake_derived_target_lag_seconds
+        for: 30m
+        labels:
+          severity: info
+        annotations:
+          summary: "Table {{ $labels.table }} is further behind than maintain.target-lag."
+
+      - alert: TapelakeMaintenanceIdle
+        expr: time() - tapelake_maintenance_last_look_timestamp_seconds > 6 * 3600
+        labels:
+          severity: warning
+        annotations:
+          summary: "`tapelake maintain` has not got to its end for {{ $value | humanizeDuration }}."

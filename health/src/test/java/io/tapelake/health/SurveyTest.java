@@ -315,7 +315,24 @@ class SurveyTest {
   }
 
   @Test
+  void undoneMaintenanceIsShownAtOnceAndFailsOnlyAfterTheGrace() {
+    pipeline.upkeep = new FixedUpkeep(Instant.now());
+
+    Report soon = pipeline.after(Duration.ofMinutes(119));
+    assertThat(soon.problems()).isEmpty();
+    assertThat(value(soon, Kind.DAY, "2020-01-30", Figure.STATE)).isEqualTo("surveil due");
+    assertThat(value(soon, Kind.HISTORY, "orders", Figure.SNAPSHOTS)).isEqualTo(3);
+    assertThat(pipeline.after(Duration.ofHours(3)).problems())
+        .extracting(Problem::sentence)
+        .containsExactly(
+            "Closed day 2020-01-30 has been unchecked for 3 h (surveil due). Run `tapelake maintain`.",
+            "Task pack orders has been undone for 3 h (failed). Cannot write.",
+            "Table bars is 3 h behind; maintain.target-lag is 15 min.");
+  }
+
+  @Test
   void allThatTheAlertRulesNameIsServed() throws Exception {
+    pipeline.upkeep = new FixedUpkeep(Instant.now());
     pipeline.servers.add(new Server("trino", true, "running", "", folder));
     pipeline.publish(
         "/day.log", new Channel("odd", "a\"b\\c\nd", null, Channel.Identity.SEQUENCE), "7");
