@@ -62,6 +62,13 @@ final class MaintainCommand extends Subcommand {
   boolean early;
 
   @Option(
+      names = "--scheduled",
+      description =
+          "For cron: leaves a day alone while its rows are still arriving, as the local stack's"
+              + " schedule does.")
+  boolean scheduled;
+
+  @Option(
       names = "--wait",
       paramLabel = "SECONDS",
       description = "How long to wait for another run to end. Default: ${DEFAULT-VALUE}.")
@@ -85,7 +92,7 @@ final class MaintainCommand extends Subcommand {
         Lease.Terms.ofThisProcess(Duration.ofSeconds(waitSeconds), tapelake.terminal()::say);
     List<Result> results = new ArrayList<>();
     try (Lake lake = connect()) {
-      Maintenance maintenance = Duties.maintenance(tapelake.home(), lake, terms);
+      Maintenance maintenance = scheduled ? Duties.scheduled(tapelake.home(), lake, terms) : Duties.maintenance(tapelake.home(), lake, terms);
       List<String> names = maintenance.taskNames();
       for (String name : only) {
         require(

@@ -3,6 +3,7 @@ package io.tapelake.deploy;
 import io.tapelake.compaction.TimeTravel;
 import io.tapelake.health.Upkeep;
 import io.tapelake.maintenance.Standing;
+import io.tapelake.queries.derived.Derived;
 import io.tapelake.tables.Lake;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,11 +13,13 @@ import java.util.List;
 public final class LakeUpkeep implements Upkeep {
   private final Duration grace;
   private final Duration closeAfter;
+  private final Duration targetLag;
 
   public LakeUpkeep(Settings settings) {
     MaintainSettings maintain = new MaintainSettings(settings);
     this.grace = maintain.grace();
     this.closeAfter = maintain.closeAfter();
+    this.targetLag = DerivedSettings.targetLag(settings);
   }
 
   @Override
@@ -37,7 +40,7 @@ public final class LakeUpkeep implements Upkeep {
   }
 
   @Override
-  public List<Derived> derived(Lake lake, Instant now) {
-    return List.of();
+  public List<Lag> derived(Lake lake, Instant now) {
+    return Derived.lags(lake, now).stream().map(one -> new Lag(one.table(), one.lag(), targetLag)).toList();
   }
 }

@@ -9,9 +9,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Posts order events as a sender should: each request again and again, until it has an answer. */
 final class HttpStream {
@@ -25,6 +27,7 @@ final class HttpStream {
           .version(HttpClient.Version.HTTP_1_1)
           .proxy(HttpClient.Builder.NO_PROXY)
           .build();
+  private volatile @Nullable JsonTape first;
 
   HttpStream(URI feed, String token, Truth truth, long seed) {
     this.feed = feed;
@@ -41,6 +44,7 @@ final class HttpStream {
   void run(BooleanSupplier goesOn) throws InterruptedException {
     for (int number = 0; goesOn.getAsBoolean(); number++) {
       JsonTape tape = new JsonTape(truth, Truth.day(number), random.nextLong());
+      this.first = first == null ? tape : first;
       int requests = number == 0 ? 100 : 600;
       for (int i = 0; i < requests && goesOn.getAsBoolean(); i++) {
         post(tape, tape.events(random.nextInt(1, 12)), 200);
@@ -51,6 +55,12 @@ final class HttpStream {
         Thread.sleep(random.nextInt(200));
       }
     }
+  }
+
+  /** Busts a fill of the first day, once {@link #run} has returned. */
+  void bustOneMore() throws InterruptedException {
+    JsonTape tape = Objects.requireNonNull(first);
+    post(tape, tape.bust(), 200);
   }
 
   private void post(JsonTape tape, String body, int expected) throws InterruptedException {

@@ -51,7 +51,16 @@ final class Server {
     this.arguments = List.of(arguments);
   }
 
-  synchronized void start(String... options) throws IOException {
+  void start(String... options) throws IOException {
+    start(List.of(options), List.of());
+  }
+
+  /** Starts a life with these arguments after the usual ones. */
+  void startWith(List<String> more) throws IOException {
+    start(List.of(), more);
+  }
+
+  private synchronized void start(List<String> options, List<String> more) throws IOException {
     if (isClosed) {
       throw new TapelakeException("Cannot start " + name + ": the test is ending.");
     }
@@ -62,13 +71,14 @@ final class Server {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(OPTIONS);
-    command.addAll(List.of(options));
+    command.addAll(options);
     if (Files.exists(sharedClasses())) {
       command.add("-XX:SharedArchiveFile=" + sharedClasses());
     }
 
     command.addAll(List.of("-Djava.io.tmpdir=" + scratch, Tethered.class.getName()));
     command.addAll(arguments);
+    command.addAll(more);
     lives++;
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().put("CLASSPATH", classPath);
@@ -92,6 +102,16 @@ final class Server {
     if (status != KILLED) {
       throw ended(status);
     }
+  }
+
+  /** For a process that ends by itself in time: whether it was SIGKILL that ended it. */
+  synchronized boolean killIfAlive() throws InterruptedException {
+    return Objects.requireNonNull(process).destroyForcibly().waitFor() == KILLED;
+  }
+
+  /** Null while the process lives. */
+  synchronized @Nullable Integer exitStatus() {
+    return process == null || process.isAlive() ? null : process.exitValue();
   }
 
   /** Fails if the process has ended by itself. */
@@ -126,12 +146,12 @@ final class Server {
     return taken;
   }
 
-  private TapelakeException ended(int status) {
+  TapelakeException ended(int status) {
     return new TapelakeException(
         "Cannot go on: %s ended by itself with status %d; see %s.".formatted(name, status, log()));
   }
 
-  private Path log() {
+  Path log() {
     return root.resolve("logs").resolve("%s.%03d.log".formatted(name, lives));
   }
 

@@ -30,10 +30,13 @@ import java.util.spi.ToolProvider;
  * reaches the catalog through the proxy and the store through {@link FaultyFileIO}.
  */
 final class Stack implements Closeable {
+  private static final String SHARDS = "4";
+
   final Server broker;
   final Server catalog;
   final Server flink;
   final Server decoder;
+  final Server maintain;
   final CatalogProxy proxy;
   final StoreSwitch store;
 
@@ -58,6 +61,8 @@ final class Stack implements Closeable {
     this.flink = new Server("flink", root, jars, "io.tapelake.deploy.FlinkMain", proxied + "");
     this.decoder =
         new Server("decoder", root, jars, "io.tapelake.cli.Main", "listen", "--home", home);
+    this.maintain =
+        new Server("maintain", root, jars, "io.tapelake.cli.Main", "maintain", "--home", maintainHome() + "");
     this.store = new StoreSwitch(root.resolve("run").resolve("store"));
     write(direct, settings());
 
@@ -69,11 +74,29 @@ final class Stack implements Closeable {
     Map<String, String> settings = settings();
     client.forEach((key, value) -> settings.put("catalog.client." + key, value));
     write(proxied, settings);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> servers().forEach(Server::close)));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::endProcesses));
   }
 
   List<Server> servers() {
     return List.of(broker, catalog, flink, decoder);
+  }
+
+  Path maintainHome() {
+    return root.resolve("maintain-home");
+  }
+
+  String flinkAddress() {
+    return "http://127.0.0.1:" + ports.get(3);
+  }
+
+  /** The settings by which another home uses these servers. */
+  Map<String, String> asOutsideServers() {
+    Map<String, String> settings = new HashMap<>();
+    catalogClient().forEach((key, value) -> settings.put("catalog.client." + key, value));
+    settings.put("kafka.client.bootstrap.servers", "127.0.0.1:" + ports.get(0));
+    settings.put("kafka.shards", SHARDS);
+    settings.put("flink.url", flinkAddress());
+    return settings;
   }
 
   Path drop() {
@@ -120,8 +143,13 @@ final class Stack implements Closeable {
 
   @Override
   public void close() {
-    servers().forEach(Server::close);
+    endProcesses();
     proxy.close();
+  }
+
+  private void endProcesses() {
+    maintain.close();
+    servers().forEach(Server::close);
   }
 
   private Map<String, String> settings() {
@@ -134,7 +162,7 @@ final class Stack implements Closeable {
 
     settings.put("catalog.tapelake-secret", secret);
     settings.put("catalog.trino-secret", secret);
-    settings.put("kafka.shards", "4");
+    settings.put("kafka.shards", SHARDS);
     settings.put("archive.commit-interval", "1s");
     settings.put("feed.api.type", "http");
     settings.put("feed.api.address", httpFeed().getAuthority());
@@ -145,7 +173,7 @@ final class Stack implements Closeable {
     return settings;
   }
 
-  private static void write(Path home, Map<String, String> settings) throws IOException {
+  static void write(Path home, Map<String, String> settings) throws IOException {
     Properties properties = new Properties();
     settings.forEach(properties::setProperty);
     try (Writer file = Files.newBufferedWriter(home.resolve("tapelake.properties"))) {

@@ -62,19 +62,44 @@ final class Trial implements AutoCloseable {
   Result run(int faults) throws IOException, InterruptedException {
     List<List<Fault>> rounds = Fault.rounds(faults, random);
     start(faults >= MANY_FAULTS);
-    try (Checker checker = new Checker(stack.catalogClient(), truth)) {
+    try (Checker checker = checker()) {
       for (List<Fault> round : rounds) {
         apply(round);
         awaitProgress();
-        files.retire(checker.statedRows("market_data"));
+        watch(checker);
         int done = hits.values().stream().mapToInt(Integer::intValue).sum();
         log.accept("Rows are flowing again after " + done + " of " + faults + " faults.");
       }
 
-      this.isFlowing = false;
-      await("the streams' last requests", () -> tasks.stream().allMatch(Future::isDone));
+      stopStreams();
       return new Result(hits, rounds.size(), check(checker));
     }
+  }
+
+  Checker checker() {
+    return new Checker(stack.catalogClient(), truth);
+  }
+
+  /** Fails if a server or a stream has, and takes away the files that are stored. */
+  void watch(Checker checker) throws IOException, InterruptedException {
+    stack.watch();
+    requireNoFailedTask();
+    files.retire(checker.statedRows("market_data"));
+  }
+
+  void stopStreams() throws IOException, InterruptedException {
+    this.isFlowing = false;
+    await("the streams' last requests", () -> tasks.stream().allMatch(Future::isDone));
+  }
+
+  /** Busts a fill of the first day. The streams must have stopped. */
+  void bustOneMore() throws InterruptedException {
+    http.bustOneMore();
+  }
+
+  /** Waits until the tables have as many rows as were sent, and says whether they do. */
+  boolean awaitRows(Checker checker) throws IOException, InterruptedException {
+    return isInTime(() -> truth.appendOnly().stream().allMatch(table -> isFull(checker, table)));
   }
 
   @Override
@@ -87,7 +112,7 @@ final class Trial implements AutoCloseable {
     }
   }
 
-  private void start(boolean savesClasses) throws IOException, InterruptedException {
+  void start(boolean savesClasses) throws IOException, InterruptedException {
     for (Server server : stack.servers()) {
       if (server == stack.decoder) {
         await("the catalog to start", stack::createTablesAndTopics);
@@ -134,7 +159,7 @@ final class Trial implements AutoCloseable {
   }
 
   /** Only the present life of each server can do all of this. */
-  private void awaitProgress() throws IOException, InterruptedException {
+  void awaitProgress() throws IOException, InterruptedException {
     // The first of each may have been on its way already.
     long answers = http.answers() + 1;
     long orders = stack.proxy.commits("orders") + 1;
@@ -144,10 +169,9 @@ final class Trial implements AutoCloseable {
     await("a commit to market_data", () -> stack.proxy.commits("market_data") > marketData);
   }
 
-  private List<Comparison> check(Checker checker) throws IOException, InterruptedException {
+  List<Comparison> check(Checker checker) throws IOException, InterruptedException {
     // If rows never come, the comparison says which.
-    boolean isComplete =
-        isInTime(() -> truth.appendOnly().stream().allMatch(table -> isFull(checker, table)));
+    boolean isComplete = awaitRows(checker);
     log.accept(isComplete ? "Checking the tables." : "Rows are still missing. Checking which.");
     Thread.sleep(QUIET_MILLIS);
     List<Comparison> tables = new ArrayList<>(checker.archived());
@@ -172,7 +196,7 @@ final class Trial implements AutoCloseable {
         });
   }
 
-  private void await(String what, BooleanSupplier isSo) throws IOException, InterruptedException {
+  void await(String what, BooleanSupplier isSo) throws IOException, InterruptedException {
     if (!isInTime(isSo)) {
       throw new TapelakeException(
           "Cannot go on: waited %d s in vain for %s.".formatted(PATIENCE.toSeconds(), what));

@@ -15,7 +15,7 @@ public interface Upkeep {
 
   List<Reach> reaches(Lake lake);
 
-  List<Derived> derived(Lake lake, Instant now);
+  List<Lag> derived(Lake lake, Instant now);
 
   /**
    * @param state a few words on the latest run
@@ -41,5 +41,5 @@ public interface Upkeep {
   record Reach(String table, @Nullable Instant earliest, int snapshots) {}
 
   /** How long a table that maintenance fills has lacked something, and how long it should. */
-  record Derived(String table, Duration lag, Duration target) {}
+  record Lag(String table, Duration lag, Duration target) {}
 }

@@ -15,7 +15,7 @@ final class UpkeepSteps {
   private final Duration grace;
   private final Step<Upkeep.Work> work;
   private final Step<List<Upkeep.Reach>> reaches;
-  private final Step<List<Upkeep.Derived>> derived;
+  private final Step<List<Upkeep.Lag>> derived;
 
   /** Starts at once. */
   UpkeepSteps(Upkeep upkeep, Step<Lake> lake, Instant now) {
@@ -84,7 +84,7 @@ final class UpkeepSteps {
     }
   }
 
-  private void judge(Upkeep.Derived table, Report report) {
+  private void judge(Upkeep.Lag table, Report report) {
     Row row =
         report
             .add(new Row(Kind.DERIVED, table.table()))

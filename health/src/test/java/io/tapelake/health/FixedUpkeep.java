@@ -28,7 +28,7 @@ record FixedUpkeep(Instant since) implements Upkeep {
   }
 
   @Override
-  public List<Derived> derived(Lake lake, Instant now) {
-    return List.of(new Derived("bars", Duration.between(since, now), Duration.ofMinutes(15)));
+  public List<Lag> derived(Lake lake, Instant now) {
+    return List.of(new Lag("bars", Duration.between(since, now), Duration.ofMinutes(15)));
   }
 }

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reconciles and surveils each closed day, and again whenever it gains or loses rows. */
+/**
+ * Reconciles and surveils each closed day, and again whenever it gains or loses rows. Its tasks
+ * store nothing: {@link Maintenance} strikes a check off in the commit that records it.
+ */
 public final class ClosedDays implements Duty {
   static final String RECONCILE = "reconcile";
   static final String SURVEIL = "surveil";
@@ -99,9 +102,9 @@ public final class ClosedDays implements Duty {
     return unchecked;
   }
 
-  /** What the last look found, less what has been checked since. Null before the first. */
-  @Nullable Unchecked lastLook() {
-    return lastLook;
+  /** The properties that store what the last look found, less what has been checked since. */
+  Map<String, Object> properties() {
+    return lastLook == null ? Map.of() : Map.of(Unchecked.KEY, lastLook);
   }
 
   /** Whether the task is a check of a day that has changed since this time, by the last look. */
@@ -138,7 +141,6 @@ public final class ClosedDays implements Duty {
     return () -> {
       String found = work.get();
       unchecked.remove(day, check);
-      RunsTable.findOrCreate(lake).set(Map.of(Unchecked.KEY, unchecked));
       return found;
     };
   }

@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -136,9 +137,10 @@ public final class Lease {
   /**
    * Runs a task and records what became of it.
    *
+   * @param also gives properties that must change in the very commit that records a success
    * @throws RuntimeException if that cannot be recorded, in which case the run must stop
    */
-  Result run(Task task) {
+  Result run(Task task, Function<RunsTable, Map<String, Object>> also) {
     Heartbeat.Running started = Heartbeat.Running.of(task, terms.clock().instant());
     synchronized (this) {
       this.running = started;
@@ -160,8 +162,13 @@ public final class Lease {
       this.running = null;
       append(
           table -> List.of(table.taskRow(holder, result)),
-          table ->
-              Map.of(heartbeatKey(), heartbeat(), Setbacks.KEY, Setbacks.of(table).after(result)));
+          table -> {
+            Map<String, Object> values = new HashMap<>();
+            values.put(heartbeatKey(), heartbeat());
+            values.put(Setbacks.KEY, Setbacks.of(table).after(result));
+            values.putAll(result.isBad() ? Map.of() : also.apply(table));
+            return values;
+          });
     }
 
     return result;

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,19 +115,20 @@ public final class Maintenance {
     Result result;
     try {
       // Again, as another run may have checked the day during the wait.
-      result = lease.run(days.acceptance(day, reason));
-      if (!result.isBad()) {
-        RunsTable table = RunsTable.find(lake);
-        String failure = ClosedDays.title(ClosedDays.RECONCILE, day);
-        table.set(
-            Map.of(Setbacks.KEY, Setbacks.of(table).without((title, any) -> title.equals(failure))));
-      }
+      result = lease.run(days.acceptance(day, reason), table -> accepted(table, day));
     } catch (RuntimeException e) {
       throw lease.failing(e);
     }
 
     lease.end(result.outcome(), result.title());
     return result;
+  }
+
+  private Map<String, Object> accepted(RunsTable table, LocalDate day) {
+    String failure = ClosedDays.title(ClosedDays.RECONCILE, day);
+    Map<String, Object> values = new HashMap<>(days.properties());
+    values.put(Setbacks.KEY, Setbacks.of(table).without((title, any) -> title.equals(failure)));
+    return values;
   }
 
   private List<Stage> wanted(Request request) {
@@ -215,7 +215,7 @@ public final class Maintenance {
       for (Task task : tasks) {
         Result result = waiting(task, setbacks, request);
         if (result == null && lease != null) {
-          result = lease.run(task);
+          result = lease.run(task, table -> days.properties());
           failed += result.isBad() ? 1 : 0;
           done += result.isBad() ? 0 : 1;
         }
@@ -228,7 +228,7 @@ public final class Maintenance {
 
     List<Task> due(Stage stage) {
       List<Task> tasks = Maintenance.this.due(stage, request);
-      dueTitles.addAll(tasks.stream().map(Result::title).collect(Collectors.toSet()));
+      tasks.forEach(task -> dueTitles.add(Result.title(task)));
       if (tasks.stream().noneMatch(task -> task.name().equals(PLAN))) {
         stage.tasks().stream().filter(request::wants).forEach(plannedTasks::add);
         plannedStages.add(Result.title(PLAN, subject(stage), null));
@@ -253,12 +253,8 @@ public final class Maintenance {
         return;
       }
 
-      Map<String, Object> values = new HashMap<>(Map.of(LOOKED_KEY, clock.millis()));
-      Unchecked unchecked = days.lastLook();
-      if (unchecked != null) {
-        values.put(Unchecked.KEY, unchecked);
-      }
-
+      Map<String, Object> values = new HashMap<>(days.properties());
+      values.put(LOOKED_KEY, clock.millis());
       Setbacks setbacks = Setbacks.of(table);
       Setbacks left = setbacks.without(this::isOver);
       if (!left.equals(setbacks)) {

@@ -60,7 +60,7 @@ class LeaseTest extends LakeTest {
                           lake.pass(Lease.TERM);
                           take().end(Outcome.DONE, "");
                           return "packed";
-                        })))
+                        }), table -> Map.of()))
         .hasMessageContaining("its lease is lost");
 
     assertThat(lake.losses).hasSize(1);

@@ -11,14 +11,20 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the tables with Iceberg's own reader, and holds them against the truth. */
 public final class Checker implements Closeable {
+  private static final Namespace SCHEMA = Namespace.of("surveillance");
+
   private final RESTCatalog catalog = new RESTCatalog();
   private final Truth truth;
 
@@ -52,7 +58,29 @@ public final class Checker implements Closeable {
    * Compares {@code executions}, {@code alerts} and {@code commits}, which follow a little later.
    */
   public List<Comparison> derived() {
-    return List.of(compare(truth.executions), alerts(), compare(snapshots()));
+    return List.of(executions(), alerts(), compare(snapshots()));
+  }
+
+  public Comparison executions() {
+    return compare(truth.executions);
+  }
+
+  public TaskCounts taskCounts() {
+    TaskCounts counts = new TaskCounts();
+    if (catalog.tableExists(TableIdentifier.of(SCHEMA, "maintenance_runs"))) {
+      scan("maintenance_runs", counts::read);
+    }
+
+    return counts;
+  }
+
+  /** Whether none of the table's files is partitioned as it was when it landed. */
+  public boolean isSettled(String name) throws IOException {
+    Table table = load(name);
+    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+      return StreamSupport.stream(tasks.spliterator(), false)
+          .noneMatch(task -> task.file().specId() == table.spec().specId());
+    }
   }
 
   @Override
@@ -120,24 +148,31 @@ public final class Checker implements Closeable {
     return comparison.finish();
   }
 
-  /** Nothing expires snapshots here, so the tables' own metadata says what the ledger must hold. */
+  /** Sequence numbers say which commits a table has had, and its snapshots what some of them were. */
   private Expected snapshots() {
-    Expected commits = new Expected("commits", "table_name", "snapshot_id");
-    for (String table :
-        List.of("market_data", "orders", "dead_letters", "receipts", "executions", "alerts")) {
-      for (Snapshot snapshot : load(table).snapshots()) {
-        commits.put(
-            new Row()
-                .with("table_name", table)
-                .with("snapshot_id", snapshot.snapshotId())
-                .with("parent_snapshot_id", snapshot.parentId())
-                .with("committed_at", Instant.ofEpochMilli(snapshot.timestampMillis()))
-                .with("added_rows", snapshot.summary().getOrDefault("added-records", "0"))
-                .with("missed_commits", 0));
+    Expected commits = new Expected("commits", "table_name", "sequence_number");
+    for (TableIdentifier table : catalog.listTables(SCHEMA)) {
+      if (!table.name().equals(commits.table())) {
+        TreeMap<Long, Snapshot> kept = new TreeMap<>();
+        load(table.name()).snapshots().forEach(one -> kept.put(one.sequenceNumber(), one));
+        for (long number = 1; !kept.isEmpty() && number <= kept.lastKey(); number++) {
+          commits.put(commit(table.name(), number, kept.get(number)));
+        }
       }
     }
 
     return commits;
+  }
+
+  private static Row commit(String table, long number, @Nullable Snapshot snapshot) {
+    Row row =
+        new Row().with("table_name", table).with("sequence_number", number).with("missed_commits", 0);
+    return snapshot == null
+        ? row
+        : row.with("snapshot_id", snapshot.snapshotId())
+            .with("parent_snapshot_id", snapshot.parentId())
+            .with("committed_at", Instant.ofEpochMilli(snapshot.timestampMillis()))
+            .with("added_rows", snapshot.summary().getOrDefault("added-records", "0"));
   }
 
   private void scan(String table, Consumer<Function<String, @Nullable Object>> rows) {
@@ -145,6 +180,6 @@ public final class Checker implements Closeable {
   }
 
   private Table load(String table) {
-    return catalog.loadTable(TableIdentifier.of("surveillance", table));
+    return catalog.loadTable(TableIdentifier.of(SCHEMA, table));
   }
 }

@@ -25,7 +25,25 @@ public final class JsonTape {
   public String events(int count) {
     StringBuilder body = new StringBuilder();
     for (int i = 0; i < count; i++) {
-      OrderFlow.Event event = flow.next();
+      body.append(line(flow.next()));
+    }
+
+    return body.toString();
+  }
+
+  /** The body of a request that busts a fill which stands. */
+  public String bust() {
+    return line(flow.nextBust());
+  }
+
+  /** The body of a request that must be refused. Call {@link #events} between two of these. */
+  public String unreadable() {
+    String line = "{\"text\":\"" + name() + " breaks off after " + sequence;
+    truth.deadLetter(channel(), new Row().with("raw", line));
+    return line + "\n";
+  }
+
+  private String line(OrderFlow.Event event) {
       sequence++;
       StringBuilder line = new StringBuilder("{\"sequence\":" + sequence);
       line.append(",\"ts_ns\":").append(Row.nanos(event.time()));
@@ -36,17 +54,7 @@ public final class JsonTape {
 
       String raw = line.append('}').toString();
       truth.event(truth.orders, channel(), sequence, flow.expected(event).with("raw", raw));
-      body.append(raw).append('\n');
-    }
-
-    return body.toString();
-  }
-
-  /** The body of a request that must be refused. Call {@link #events} between two of these. */
-  public String unreadable() {
-    String line = "{\"text\":\"" + name() + " breaks off after " + sequence;
-    truth.deadLetter(channel(), new Row().with("raw", line));
-    return line + "\n";
+      return raw + "\n";
   }
 
   private String channel() {

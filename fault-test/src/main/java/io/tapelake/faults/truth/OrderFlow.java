@@ -45,8 +45,7 @@ final class OrderFlow {
   }
 
   Event next() {
-    this.clock = clock.plusNanos(random.nextInt(1, 100_000_000));
-    count++;
+    tick();
     int choice = random.nextInt(100);
     if (!requested.isEmpty()) {
       open.add(requested.remove(0));
@@ -61,6 +60,17 @@ final class OrderFlow {
 
     Fill fill = fills.remove(random.nextInt(fills.size()));
     return choice < 94 ? correct(fill) : bust(fill);
+  }
+
+  /** Busts the oldest fill that is remembered. */
+  Event nextBust() {
+    tick();
+    return bust(fills.remove(0));
+  }
+
+  private void tick() {
+    this.clock = clock.plusNanos(random.nextInt(1, 100_000_000));
+    count++;
   }
 
   private Event request() {
