@@ -92,7 +92,10 @@ final class MaintainCommand extends Subcommand {
         Lease.Terms.ofThisProcess(Duration.ofSeconds(waitSeconds), tapelake.terminal()::say);
     List<Result> results = new ArrayList<>();
     try (Lake lake = connect()) {
-      Maintenance maintenance = scheduled ? Duties.scheduled(tapelake.home(), lake, terms) : Duties.maintenance(tapelake.home(), lake, terms);
+      Maintenance maintenance =
+          scheduled
+              ? Duties.scheduled(tapelake.home(), lake, terms)
+              : Duties.maintenance(tapelake.home(), lake, terms);
       List<String> names = maintenance.taskNames();
       for (String name : only) {
         require(

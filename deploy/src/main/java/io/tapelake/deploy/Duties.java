@@ -34,7 +34,8 @@ public final class Duties {
   /** For a schedule, which would otherwise do a day again at every run while it is being loaded. */
   public static Maintenance scheduled(Home home, Lake lake, Lease.Terms terms) {
     Duration interval = new MaintainSettings(home.settings()).interval().orElse(USUAL_INTERVAL);
-    return maintenance(home, lake, terms, Collections.min(List.of(interval, USUAL_INTERVAL)).multipliedBy(2));
+    return maintenance(
+        home, lake, terms, Collections.min(List.of(interval, USUAL_INTERVAL)).multipliedBy(2));
   }
 
   private static Maintenance maintenance(Home home, Lake lake, Lease.Terms terms, Duration quiet) {
@@ -51,11 +52,16 @@ public final class Duties {
   }
 
   /** Rewrites, derived tables and book checkpoints, scheduled queries, retention, clean-up. */
-  private static List<Stage> afterClosedDays(Home home, Settings settings, Lake lake, Duration quiet) {
+  private static List<Stage> afterClosedDays(
+      Home home, Settings settings, Lake lake, Duration quiet) {
     Duration longer = quiet.multipliedBy(REWRITES_WAIT_LONGER);
     RetentionSettings retention = new RetentionSettings(settings);
     return List.of(
-        ahead(() -> new Compaction(lake, CompactionLines.read(settings, longer, scratch(home))), "settle", "pack", "fold"),
+        ahead(
+            () -> new Compaction(lake, CompactionLines.read(settings, longer, scratch(home))),
+            "settle",
+            "pack",
+            "fold"),
         ahead(() -> new Derived(lake, DerivedSettings.targetLag(settings)), Derived.TASK),
         onTime(() -> retention.duties(lake).get(0), "manifests"),
         onTime(() -> retention.duties(lake).get(1), "expire"),

@@ -41,6 +41,8 @@ public final class LakeUpkeep implements Upkeep {
 
   @Override
   public List<Lag> derived(Lake lake, Instant now) {
-    return Derived.lags(lake, now).stream().map(one -> new Lag(one.table(), one.lag(), targetLag)).toList();
+    return Derived.lags(lake, now).stream()
+        .map(one -> new Lag(one.table(), one.lag(), targetLag))
+        .toList();
   }
 }

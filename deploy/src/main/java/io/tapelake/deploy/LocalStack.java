@@ -13,8 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Kafka, the REST catalog, Flink and Trino, each a process of its own on loopback, and the scheduler
- * of their maintenance.
+ * Kafka, the REST catalog, Flink and Trino, each a process of its own on loopback, and the
+ * scheduler of their maintenance.
  *
  * <p>All that is known of them is kept in the home, so one process can start them and another stop
  * them. A server that the settings place outside is used and checked, and never started or stopped.

@@ -41,7 +41,8 @@ final class SchedulerMain {
       try {
         Optional<Duration> wanted = new MaintainSettings(home.settings()).interval();
         this.interval = wanted.orElse(NAP);
-        if (wanted.isPresent() && Duration.ofNanos(System.nanoTime() - last).compareTo(interval) >= 0) {
+        if (wanted.isPresent()
+            && Duration.ofNanos(System.nanoTime() - last).compareTo(interval) >= 0) {
           last = System.nanoTime();
           look();
           this.lastFailure = "";

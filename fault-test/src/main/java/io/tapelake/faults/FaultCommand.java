@@ -68,7 +68,8 @@ final class FaultCommand implements Callable<Integer> {
     }
 
     if (maintainSeconds != null
-        && (maintainSeconds < 1 || command.commandLine().getParseResult().hasMatchedOption("--faults"))) {
+        && (maintainSeconds < 1
+            || command.commandLine().getParseResult().hasMatchedOption("--faults"))) {
       throw new ParameterException(
           command.commandLine(), "Give --maintain at least 1 second, and no --faults.");
     }
@@ -86,7 +87,8 @@ final class FaultCommand implements Callable<Integer> {
                 Files.newBufferedWriter(logs.resolve("faults.log"), StandardOpenOption.CREATE));
         Stack stack = new Stack(root);
         Trial trial = new Trial(stack, seed, line -> log(line, err, file))) {
-      String doing = maintainSeconds == null ? "Applying " + faults + " faults" : "Killing maintain";
+      String doing =
+          maintainSeconds == null ? "Applying " + faults + " faults" : "Killing maintain";
       log(doing + " with seed " + seed + " in " + root, err, file);
       isClean =
           maintainSeconds == null
@@ -129,7 +131,11 @@ final class FaultCommand implements Callable<Integer> {
     out.printf(TASK_LINE, "task", "completed", "killed", "failed");
     for (String kind : result.kinds()) {
       out.printf(
-          TASK_LINE, kind, counts.of(kind, "DONE"), counts.of(kind, "KILLED"), counts.of(kind, "FAILED"));
+          TASK_LINE,
+          kind,
+          counts.of(kind, "DONE"),
+          counts.of(kind, "KILLED"),
+          counts.of(kind, "FAILED"));
     }
 
     out.println();

@@ -35,8 +35,8 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /**
- * The stack as {@code maintain} sees it: from a home of its own, with a Trino for scheduled queries,
- * and with settings and file times that bring the work of days within seconds.
+ * The stack as {@code maintain} sees it: from a home of its own, with a Trino for scheduled
+ * queries, and with settings and file times that bring the work of days within seconds.
  */
 final class MaintainedLake implements AutoCloseable {
   private static final String SWEPT_AT = "tapelake.swept-at";
@@ -101,7 +101,9 @@ final class MaintainedLake implements AutoCloseable {
     }
   }
 
-  /** The failures that Flink remembers of the archive and derive jobs, each of which restarts one. */
+  /**
+   * The failures that Flink remembers of the archive and derive jobs, each of which restarts one.
+   */
   Map<String, Integer> restarts() throws IOException {
     Map<String, Integer> restarts = new TreeMap<>();
     for (JsonNode job : flink("/jobs/overview").required("jobs")) {

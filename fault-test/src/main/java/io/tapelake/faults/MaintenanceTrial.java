@@ -15,7 +15,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run in which the servers are left in peace, and {@code maintain} is killed again and again. */
+/**
+ * One run in which the servers are left in peace, and {@code maintain} is killed again and again.
+ */
 final class MaintenanceTrial {
   /**
    * @param kinds the names that tasks can have
@@ -89,7 +91,8 @@ final class MaintenanceTrial {
       } else {
         List<String> some = kinds.stream().filter(kind -> random.nextBoolean()).toList();
         // These kills also hit between tasks, as the lease is taken or a task is recorded.
-        long blind = random.nextInt(4) == 0 ? random.nextLong(2_000_000_000L, 20_000_000_000L) : left;
+        long blind =
+            random.nextInt(4) == 0 ? random.nextLong(2_000_000_000L, 20_000_000_000L) : left;
         lastKilled = maintainer.run(some, task -> random.nextInt(4) == 0, Math.min(blind, left));
       }
 

@@ -62,7 +62,14 @@ final class Stack implements Closeable {
     this.decoder =
         new Server("decoder", root, jars, "io.tapelake.cli.Main", "listen", "--home", home);
     this.maintain =
-        new Server("maintain", root, jars, "io.tapelake.cli.Main", "maintain", "--home", maintainHome() + "");
+        new Server(
+            "maintain",
+            root,
+            jars,
+            "io.tapelake.cli.Main",
+            "maintain",
+            "--home",
+            maintainHome() + "");
     this.store = new StoreSwitch(root.resolve("run").resolve("store"));
     write(direct, settings());
 

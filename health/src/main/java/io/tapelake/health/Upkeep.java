@@ -18,6 +18,8 @@ public interface Upkeep {
   List<Lag> derived(Lake lake, Instant now);
 
   /**
+   * The runs so far, and what they have left.
+   *
    * @param state a few words on the latest run
    * @param lastRun when that began
    * @param lastLook when maintenance last got to its end, with or without work to do
@@ -32,6 +34,8 @@ public interface Upkeep {
       List<Undone> tasks) {}
 
   /**
+   * Work that is due.
+   *
    * @param state a few words, such as {@code reconcile failed}
    * @param cause a sentence; null if it has not been tried
    */

@@ -62,7 +62,9 @@ final class UpkeepSteps {
     for (Upkeep.Undone undone :
         all.stream().sorted(Comparator.comparing(Upkeep.Undone::dueSince)).limit(most).toList()) {
       Duration due =
-          undone.dueSince().isBefore(now) ? Duration.between(undone.dueSince(), now) : Duration.ZERO;
+          undone.dueSince().isBefore(now)
+              ? Duration.between(undone.dueSince(), now)
+              : Duration.ZERO;
       Row row =
           report
               .add(new Row(kind, undone.name()))

@@ -25,13 +25,17 @@ import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the earlier days whose fills new busts and corrections may name. It goes by ids alone, so it
- * may name a day too many, where ids are reused, but none too few.
+ * Finds the earlier days whose fills new busts and corrections may name. It goes by ids alone, so
+ * it may name a day too many, where ids are reused, but none too few.
  */
 final class Amendments {
   static final List<Column> COLUMNS =
       List.of(
-          Column.TRADING_DATE, Column.EVENT_TYPE, Column.EXEC_ID, Column.REF_EXEC_ID, Column.MATCH_ID);
+          Column.TRADING_DATE,
+          Column.EVENT_TYPE,
+          Column.EXEC_ID,
+          Column.REF_EXEC_ID,
+          Column.MATCH_ID);
 
   private static final List<String> TYPES = List.of("BUST", "CORRECTION");
   static final Expression FILTER = Expressions.in(Column.EVENT_TYPE.columnName(), TYPES);

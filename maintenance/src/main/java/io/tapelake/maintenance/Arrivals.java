@@ -136,7 +136,8 @@ final class Arrivals {
             .sorted(Comparator.comparing(Arrivals::finishedAt))
             .toList();
     Unchecked.Place seen = unchecked.places().get(WITHDRAWALS);
-    for (Withdrawal withdrawal : finished.stream().skip(seen == null ? 0 : seen.sequence()).toList()) {
+    for (Withdrawal withdrawal :
+        finished.stream().skip(seen == null ? 0 : seen.sequence()).toList()) {
       for (Part part : withdrawal.parts()) {
         List<LocalDate> days = new ArrayList<>(part.tradingDates());
         if (part.day() != null) {

@@ -74,7 +74,9 @@ public final class ClosedDays implements Duty {
     Unchecked.Day known = unchecked.find(day);
     if (known != null && known.lastMillis() > failure.triedMillis()) {
       throw new TapelakeException(
-          "Cannot accept " + day + ": it has changed since it was reconciled. Run `maintain` first.");
+          "Cannot accept "
+              + day
+              + ": it has changed since it was reconciled. Run `maintain` first.");
     }
 
     String words = "accepted by %s: %s".formatted(System.getProperty("user.name"), reason);
@@ -129,7 +131,9 @@ public final class ClosedDays implements Duty {
     String plan =
         "%s, last changed at %s"
             .formatted(
-                isReconcile ? "compare the day with its receipts" : "run the detectors over the day",
+                isReconcile
+                    ? "compare the day with its receipts"
+                    : "run the detectors over the day",
                 Instant.ofEpochMilli(day.lastMillis()).truncatedTo(ChronoUnit.SECONDS));
     Supplier<String> work = () -> isReconcile ? checks.reconcile(date) : checks.surveil(date);
     return new Task(check, subject(check), date, plan, done(unchecked, date, check, work));

@@ -28,7 +28,10 @@ public interface DayChecks {
    * @param thresholds gives the text of the thresholds file
    */
   static DayChecks of(
-      KafkaSettings kafka, CatalogSettings catalog, Duration patience, Supplier<String> thresholds) {
+      KafkaSettings kafka,
+      CatalogSettings catalog,
+      Duration patience,
+      Supplier<String> thresholds) {
     return new DayChecks() {
       @Override
       public String reconcile(LocalDate day) {

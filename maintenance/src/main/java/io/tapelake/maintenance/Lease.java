@@ -66,7 +66,8 @@ public final class Lease {
   private final Holder holder;
   private final Terms terms;
   // One thread renews, and may hang. The other gives up.
-  private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(2, Lease::daemon);
+  private final ScheduledExecutorService timers =
+      Executors.newScheduledThreadPool(2, Lease::daemon);
   private final AtomicBoolean isOver = new AtomicBoolean();
   private volatile Instant renewedAt;
   private Heartbeat.@Nullable Running running;
@@ -235,7 +236,8 @@ public final class Lease {
       }
     }
 
-    throw new TapelakeException("Cannot commit to table " + RunsTable.NAME + ": it keeps changing.");
+    throw new TapelakeException(
+        "Cannot commit to table " + RunsTable.NAME + ": it keeps changing.");
   }
 
   /** The table as it is now, if the lease is still this run's. */
@@ -258,7 +260,8 @@ public final class Lease {
       timers.shutdown();
       terms
           .onLoss()
-          .accept("Cannot go on with run %d: its lease is lost, as %s.".formatted(holder.run(), cause));
+          .accept(
+              "Cannot go on with run %d: its lease is lost, as %s.".formatted(holder.run(), cause));
     }
   }
 

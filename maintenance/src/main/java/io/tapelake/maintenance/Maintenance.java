@@ -18,9 +18,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs what is due, once: the checks of closed days, and then each stage in turn. A stage is planned
- * just before it runs. The lease is taken for the first task, so with nothing due there is no run to
- * record. Not thread-safe.
+ * Runs what is due, once: the checks of closed days, and then each stage in turn. A stage is
+ * planned just before it runs. The lease is taken for the first task, so with nothing due there is
+ * no run to record. Not thread-safe.
  */
 public final class Maintenance {
   /** The task that stands for a stage which could not say what is due. */
@@ -56,7 +56,9 @@ public final class Maintenance {
     return stages.stream().flatMap(stage -> stage.tasks().stream()).distinct().toList();
   }
 
-  /** Says what is due, and writes nothing. A real run also finds what its earlier tasks make due. */
+  /**
+   * Says what is due, and writes nothing. A real run also finds what its earlier tasks make due.
+   */
   public void plan(Request request, Consumer<Result> results) {
     Setbacks setbacks = Setbacks.of(RunsTable.find(lake));
     for (Stage stage : wanted(request)) {
@@ -91,8 +93,8 @@ public final class Maintenance {
   }
 
   /**
-   * For a scheduler: whether a run should be started. If not, because nothing is due, this counts as
-   * a run that found nothing.
+   * For a scheduler: whether a run should be started. If not, because nothing is due, this counts
+   * as a run that found nothing.
    */
   public boolean needsRun() {
     if (Lease.isHeld(RunsTable.find(lake), clock.instant())) {
@@ -132,7 +134,9 @@ public final class Maintenance {
   }
 
   private List<Stage> wanted(Request request) {
-    return stages.stream().filter(stage -> stage.tasks().stream().anyMatch(request::wants)).toList();
+    return stages.stream()
+        .filter(stage -> stage.tasks().stream().anyMatch(request::wants))
+        .toList();
   }
 
   private List<Task> due(Stage stage, Request request) {

@@ -55,7 +55,9 @@ final class NewRows {
   Unchecked.Place place() {
     Snapshot current = table.currentSnapshot();
     return new Unchecked.Place(
-        table.uuid().toString(), current == null ? 0 : current.sequenceNumber(), progress.toString());
+        table.uuid().toString(),
+        current == null ? 0 : current.sequenceNumber(),
+        progress.toString());
   }
 
   /** The files that may hold some, with their statistics. */
@@ -141,7 +143,8 @@ final class NewRows {
     Map<String, List<Long>> topics = new HashMap<>();
     JsonUtil.parse(stored, json -> json)
         .properties()
-        .forEach(topic -> topics.put(topic.getKey(), JsonUtil.getLongList("next", topic.getValue())));
+        .forEach(
+            topic -> topics.put(topic.getKey(), JsonUtil.getLongList("next", topic.getValue())));
     return topics;
   }
 }

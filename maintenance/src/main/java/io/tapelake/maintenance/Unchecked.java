@@ -53,7 +53,10 @@ record Unchecked(Map<String, Place> places, Map<String, Day> days) {
         new Day(checks, millis, millis),
         (known, more) ->
             new Day(
-                Stream.concat(known.checks().stream(), checks.stream()).distinct().sorted().toList(),
+                Stream.concat(known.checks().stream(), checks.stream())
+                    .distinct()
+                    .sorted()
+                    .toList(),
                 Math.min(known.firstMillis(), millis),
                 Math.max(known.lastMillis(), millis)));
   }

@@ -60,7 +60,8 @@ class LeaseTest extends LakeTest {
                           lake.pass(Lease.TERM);
                           take().end(Outcome.DONE, "");
                           return "packed";
-                        }), table -> Map.of()))
+                        }),
+                    table -> Map.of()))
         .hasMessageContaining("its lease is lost");
 
     assertThat(lake.losses).hasSize(1);
@@ -97,7 +98,8 @@ class LeaseTest extends LakeTest {
   }
 
   private void heldBy(String neighbourhood, long pid, String start) {
-    Holder holder = new Holder(7, "maintain", "host", neighbourhood, pid, start, lake.millis(), null);
+    Holder holder =
+        new Holder(7, "maintain", "host", neighbourhood, pid, start, lake.millis(), null);
     RunsTable.findOrCreate(lake.lake).set(Map.of(Holder.KEY, holder));
   }
 

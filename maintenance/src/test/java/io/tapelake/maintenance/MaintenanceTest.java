@@ -46,7 +46,8 @@ class MaintenanceTest extends LakeTest {
     assertThat(lake.maintenance().needsRun()).isFalse();
 
     assertThat(lake.runs().snapshots()).isEmpty();
-    assertThat(standing()).isEqualTo(new Upkeep.Work("no run yet", null, lake.now, List.of(), List.of()));
+    assertThat(standing())
+        .isEqualTo(new Upkeep.Work("no run yet", null, lake.now, List.of(), List.of()));
   }
 
   @Test

@@ -37,7 +37,9 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 
-/** A real catalog with no Kafka, a clock that is set by hand, and day checks that only take note. */
+/**
+ * A real catalog with no Kafka, a clock that is set by hand, and day checks that only take note.
+ */
 final class TestLake extends Clock implements DayChecks, AutoCloseable {
   static final Duration CLOSE_AFTER = Duration.ofHours(2);
 
@@ -105,7 +107,8 @@ final class TestLake extends Clock implements DayChecks, AutoCloseable {
   /** Joins all of a table's files, and expires every earlier snapshot with its files. */
   void rewriteAndExpire(EventTable kind) throws IOException {
     Table table = lake.table(kind);
-    RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
+    RewriteFiles rewrite =
+        table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
     table.newScan().planFiles().forEach(task -> rewrite.deleteFile(task.file()));
     write(kind, batches.stream().filter(batch -> batch.table() == kind).toList())
         .forEach(rewrite::addFile);
@@ -122,7 +125,8 @@ final class TestLake extends Clock implements DayChecks, AutoCloseable {
     List<String> rows = new ArrayList<>();
     try (CloseableIterable<Record> records = IcebergGenerics.read(runs()).build()) {
       for (Record row : records) {
-        rows.add(row.getField("run_id") + " " + row.getField("task") + " " + row.getField("outcome"));
+        rows.add(
+            row.getField("run_id") + " " + row.getField("task") + " " + row.getField("outcome"));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

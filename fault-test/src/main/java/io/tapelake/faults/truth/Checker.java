@@ -148,7 +148,9 @@ public final class Checker implements Closeable {
     return comparison.finish();
   }
 
-  /** Sequence numbers say which commits a table has had, and its snapshots what some of them were. */
+  /**
+   * Sequence numbers say which commits a table has had, and its snapshots what some of them were.
+   */
   private Expected snapshots() {
     Expected commits = new Expected("commits", "table_name", "sequence_number");
     for (TableIdentifier table : catalog.listTables(SCHEMA)) {
@@ -166,7 +168,10 @@ public final class Checker implements Closeable {
 
   private static Row commit(String table, long number, @Nullable Snapshot snapshot) {
     Row row =
-        new Row().with("table_name", table).with("sequence_number", number).with("missed_commits", 0);
+        new Row()
+            .with("table_name", table)
+            .with("sequence_number", number)
+            .with("missed_commits", 0);
     return snapshot == null
         ? row
         : row.with("snapshot_id", snapshot.snapshotId())

@@ -44,17 +44,17 @@ public final class JsonTape {
   }
 
   private String line(OrderFlow.Event event) {
-      sequence++;
-      StringBuilder line = new StringBuilder("{\"sequence\":" + sequence);
-      line.append(",\"ts_ns\":").append(Row.nanos(event.time()));
-      line.append(field("event_type", event.type())).append(field("trading_date", day.toString()));
-      for (String column : event.fields().columns()) {
-        line.append(field(column, String.valueOf(event.fields().value(column))));
-      }
+    sequence++;
+    StringBuilder line = new StringBuilder("{\"sequence\":" + sequence);
+    line.append(",\"ts_ns\":").append(Row.nanos(event.time()));
+    line.append(field("event_type", event.type())).append(field("trading_date", day.toString()));
+    for (String column : event.fields().columns()) {
+      line.append(field(column, String.valueOf(event.fields().value(column))));
+    }
 
-      String raw = line.append('}').toString();
-      truth.event(truth.orders, channel(), sequence, flow.expected(event).with("raw", raw));
-      return raw + "\n";
+    String raw = line.append('}').toString();
+    truth.event(truth.orders, channel(), sequence, flow.expected(event).with("raw", raw));
+    return raw + "\n";
   }
 
   private String channel() {

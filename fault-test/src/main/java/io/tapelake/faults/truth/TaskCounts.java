@@ -28,7 +28,8 @@ public final class TaskCounts {
   }
 
   void read(Function<String, @Nullable Object> row) {
-    if (row.apply("task") instanceof String task && row.apply("outcome") instanceof String outcome) {
+    if (row.apply("task") instanceof String task
+        && row.apply("outcome") instanceof String outcome) {
       counts.merge(List.of(task, outcome), 1L, Long::sum);
       if (outcome.equals("FAILED")) {
         failures.add(task + " " + row.apply("subject") + ": " + row.apply("detail"));
