@@ -23,7 +23,7 @@ import io.tapelake.queries.cases.Step.State;
 
 /** Adds steps to {@code case_history}, each judged against all that came before it. */
 final class CaseLog {
-  private static final String PREFIX = "CASE-";
+  static final String PREFIX = "CASE-";
 
   private final Journal journal;
   private final Clock clock;

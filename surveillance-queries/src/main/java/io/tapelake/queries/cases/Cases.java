@@ -44,6 +44,11 @@ public final class Cases {
     CaseTables.create(lake);
   }
 
+  /** Whether the text has the form of a case's id, as opposed to an alert's. */
+  public static boolean isCaseId(String text) {
+    return text.startsWith(CaseLog.PREFIX);
+  }
+
   /**
    * Opens a case for alerts that have none, superseded or not.
    *
