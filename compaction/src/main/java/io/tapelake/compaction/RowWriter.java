@@ -169,7 +169,11 @@ final class RowWriter {
       }
     }
 
-    return builder.build();
+    // But these two repeat for every row of a Kafka record.
+    return builder
+        .withDictionaryEncoding(Column.PUBLISH_NS.columnName(), true)
+        .withDictionaryEncoding(Column.KAFKA_OFFSET.columnName(), true)
+        .build();
   }
 
   /** One leaf of one row group. */
