@@ -3,6 +3,7 @@ package io.tapelake.compaction;
 import io.tapelake.compaction.Hold.Days;
 import io.tapelake.compaction.Hold.Step;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.tables.Journal;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Ledger;
 import java.time.Instant;
@@ -224,3 +225,4 @@ public final class Holds {
     return new TapelakeException("Cannot record hold '" + name + "': " + cause + ".");
   }
 }
+

@@ -19,7 +19,7 @@ public record TimeTravel(
 
   /** For the tables of events and {@code executions}, by name. */
   public static List<TimeTravel> of(Lake lake) {
-    return OwnTables.withHistory(lake).stream()
+    return OwnTables.ofRecords(lake).stream()
         .map(name -> of(name, lake.catalog().loadTable(Lake.identifier(name))))
         .toList();
   }

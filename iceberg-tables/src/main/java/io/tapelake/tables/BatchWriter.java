@@ -7,12 +7,14 @@ import io.tapelake.events.EventTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
@@ -36,7 +38,7 @@ public final class BatchWriter implements Closeable {
   private final EventTable events;
   private final PartitionSpec spec;
   private final FileIO io;
-  private final OutputFileFactory names;
+  private final OutputFileFactory.Builder names;
   private final long rowGroupBytes;
   private final long fileBytes;
   private final PageCompressor compressor;
@@ -55,7 +57,7 @@ public final class BatchWriter implements Closeable {
     this.layout = Layout.of(table, events);
     this.spec = table.spec();
     this.io = table.io();
-    this.names = OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PARQUET).build();
+    this.names = OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PARQUET);
     this.rowGroupBytes =
         PropertyUtil.propertyAsLong(
             table.properties(),
@@ -149,8 +151,13 @@ public final class BatchWriter implements Closeable {
 
     DataFileWriter file = openByDay.get(day);
     if (file == null) {
+      OutputFileFactory name =
+          names
+              .operationId(UUID.randomUUID().toString())
+              .suffix(FileAge.suffix(Instant.now()))
+              .build();
       EncryptedOutputFile output =
-          spec.isPartitioned() ? names.newOutputFile(spec, partition(day)) : names.newOutputFile();
+          spec.isPartitioned() ? name.newOutputFile(spec, partition(day)) : name.newOutputFile();
       file = new DataFileWriter(layout, output.encryptingOutputFile(), compressor, rowGroupBytes);
       openByDay.put(day, file);
     }

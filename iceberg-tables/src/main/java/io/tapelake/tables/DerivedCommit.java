@@ -2,9 +2,11 @@ package io.tapelake.tables;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.events.TapelakeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.RowDelta;
@@ -24,11 +26,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DerivedCommit {
   private final Table table;
+  private final Instant begun;
   private final @Nullable Snapshot base;
   private final Progress progress;
   private final Map<String, String> lastSummary;
 
-  private DerivedCommit(Table table) {
+  private DerivedCommit(Table table, Instant begun) {
+    this.begun = begun;
     this.table = table;
     this.base = table.currentSnapshot();
     this.progress = Progress.of(table);
@@ -37,8 +41,12 @@ public final class DerivedCommit {
 
   /** Refreshes the table, and starts from where it is. */
   public static DerivedCommit begin(Table table) {
+    return begin(table, Instant.now());
+  }
+
+  static DerivedCommit begin(Table table, Instant now) {
     table.refresh();
-    return new DerivedCommit(table);
+    return new DerivedCommit(table, now);
   }
 
   /** The offsets that {@code to} covers and {@code from} does not. */
@@ -100,7 +108,10 @@ public final class DerivedCommit {
     summary.forEach(delta::set);
 
     // Iceberg runs the check again on every retry.
-    delta.set(Progress.OFFSETS, after).validateWith(this::isStillNext);
+    delta.set(Progress.OFFSETS, after).validateWith(ancestors -> {
+      FileAge.require(table, begun, Instant.now());
+      return isStillNext(ancestors);
+    });
     try {
       delta.commit();
       long sequence = transaction.table().currentSnapshot().sequenceNumber();
@@ -155,7 +166,8 @@ public final class DerivedCommit {
       parent = snapshot.parentId();
     }
 
-    return base == null && parent == null;
+    // The base may have expired.
+    return Objects.equals(parent, base == null ? null : base.snapshotId());
   }
 
   private static Map<String, String> lastSummary(Table table) {

@@ -21,6 +21,9 @@ public final class DerivedTables {
   private static final String DIALECT = "trino";
   private static final String OURS = "tapelake.view";
 
+  // Maintenance expires the snapshots of tables that have a property of Tapelake's, and no others.
+  private static final String OWN_TABLE = "tapelake.table";
+
   private DerivedTables() {}
 
   /** The built-in columns of an event table. */
@@ -45,6 +48,7 @@ public final class DerivedTables {
   public static void createTable(
       Lake lake, String name, Schema schema, PartitionSpec spec, Map<String, String> more) {
     Map<String, String> properties = new HashMap<>(Schemas.properties(EventTable.MARKET_DATA));
+    properties.put(OWN_TABLE, "true");
     properties.putAll(more);
     try {
       if (!lake.catalog().tableExists(Lake.identifier(name))) {

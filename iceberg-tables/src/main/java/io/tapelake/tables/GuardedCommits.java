@@ -23,7 +23,8 @@ public final class GuardedCommits {
   /**
    * Adds files that hold all rows of the ranges, in one snapshot that records where they end.
    *
-   * @throws TapelakeException if the table does not end where the ranges start
+   * @throws TapelakeException if the table does not end where the ranges start, or a file is past
+   *     the {@link FileAge} limit
    */
   public static void append(Table table, List<DataFile> files, List<OffsetRange> ranges) {
     append(table, files, ranges, Set.of());
@@ -51,6 +52,7 @@ public final class GuardedCommits {
             .validateWith(
                 ancestors -> {
                   requireColumns(transaction.table(), filledColumns);
+                  FileAge.require(table, files);
                   Map<String, String> properties = transaction.table().properties();
                   return Progress.committed(ancestors, properties)
                       .pastQuiet(properties)

@@ -3,6 +3,7 @@ package io.tapelake.tables;
 import io.tapelake.events.TapelakeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -128,7 +129,7 @@ public final class Ledger {
     if (rows.isEmpty()) {
       this.lastIdle = state;
     } else {
-      commit(ledger, write(ledger, rows), LedgerMarks.after(listing.tables().values()));
+      commit(ledger, rows, LedgerMarks.after(listing.tables().values()));
     }
 
     listing.requireNoneBroken("copy the commits");
@@ -144,7 +145,7 @@ public final class Ledger {
         (name, table) -> {
           for (Uncopied next : Uncopied.of(table, ledger, marks)) {
             if (seen.add(table.uuid() + " " + next.snapshot().snapshotId())) {
-              rows.add(LedgerRows.of(name, table, next.snapshot(), next.missed()));
+              rows.add(LedgerRows.of(name, table, next, ledger));
               warnOfMissed(name, next);
             }
           }
@@ -187,14 +188,16 @@ public final class Ledger {
   }
 
   // Iceberg would retry on top of the winner of a race, who may have added these same rows.
-  private static void commit(Table ledger, DataFile file, String marks) {
+  private static void commit(Table ledger, List<Record> rows, String marks) {
+    Instant begun = Instant.now();
     Long base = id(ledger.currentSnapshot());
     ledger
         .newAppend()
-        .appendFile(file)
+        .appendFile(write(ledger, rows))
         .set(LedgerMarks.KEY, marks)
         .validateWith(
             ancestors -> {
+              FileAge.require(ledger, begun, Instant.now());
               Iterator<Snapshot> newestFirst = ancestors.iterator();
               return Objects.equals(base, id(newestFirst.hasNext() ? newestFirst.next() : null));
             })

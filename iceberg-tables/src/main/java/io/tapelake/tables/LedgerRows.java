@@ -114,7 +114,8 @@ final class LedgerRows {
     }
   }
 
-  static Record of(String name, TableMetadata table, Snapshot snapshot, long missed) {
+  static Record of(String name, TableMetadata table, Uncopied next, Table ledger) {
+    Snapshot snapshot = next.snapshot();
     Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
     Record row = GenericRecord.create(SCHEMA);
     row.setField("table_name", name);
@@ -139,8 +140,8 @@ final class LedgerRows {
             summary,
             SnapshotSummary.TOTAL_POS_DELETES_PROP,
             SnapshotSummary.TOTAL_EQ_DELETES_PROP));
-    row.setField("offsets", offsets(table, snapshot, summary));
-    row.setField("missed_commits", missed);
+    row.setField("offsets", offsets(table, snapshot, summary, ledger));
+    row.setField("missed_commits", next.missed());
     row.setField(TABLE_UUID, table.uuid());
     row.setField("summary", summary);
     row.setField(SCHEMA_ID, snapshot.schemaId());
@@ -167,8 +168,8 @@ final class LedgerRows {
   }
 
   /** A commit by another writer, such as a compaction, covers what its parent did. */
-  private static @Nullable List<Record> offsets(
-      TableMetadata table, Snapshot snapshot, Map<String, String> summary) {
+  private static @Nullable List<?> offsets(
+      TableMetadata table, Snapshot snapshot, Map<String, String> summary, Table ledger) {
     if (!summary.containsKey(Progress.OFFSETS)
         && !table.properties().containsKey(Progress.OFFSETS)) {
       return null;
@@ -180,8 +181,8 @@ final class LedgerRows {
           Progress.committed(
               SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot), table.properties());
     } catch (TapelakeException e) {
-      // They are unknown, which must not keep the commit itself out of the ledger.
-      return null;
+      // If they stay unknown, that must not keep the commit itself out of the ledger.
+      return offsetsOfExpiredAncestor(table, snapshot, ledger);
     }
 
     List<Record> offsets = new ArrayList<>();
@@ -198,5 +199,20 @@ final class LedgerRows {
     }
 
     return offsets;
+  }
+
+  private static @Nullable List<?> offsetsOfExpiredAncestor(
+      TableMetadata table, Snapshot snapshot, Table ledger) {
+    Long expired = null;
+    for (Snapshot ancestor : SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot)) {
+      if (ancestor.summary().containsKey(Progress.OFFSETS)) {
+        return null;
+      }
+
+      expired = ancestor.parentId();
+    }
+
+    Record row = expired == null ? null : find(ledger, table.uuid(), expired);
+    return row == null ? null : (List<?>) row.getField("offsets");
   }
 }

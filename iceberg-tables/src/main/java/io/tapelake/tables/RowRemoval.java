@@ -3,6 +3,7 @@ package io.tapelake.tables;
 import io.tapelake.events.TapelakeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,8 +20,11 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.StrictMetricsEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
@@ -37,6 +41,7 @@ public final class RowRemoval {
   private final Expression bounds;
   private final List<String> columns;
   private final Predicate<Record> isRemoved;
+  private Expression surely = Expressions.alwaysFalse();
 
   /**
    * Describes the rows.
@@ -50,6 +55,35 @@ public final class RowRemoval {
     this.bounds = bounds;
     this.columns = List.copyOf(columns);
     this.isRemoved = isRemoved;
+  }
+
+  /** Spares reading the files whose bounds show that all their rows match this, and so go. */
+  public RowRemoval whollyWhere(Expression filter) {
+    this.surely = filter;
+    return this;
+  }
+
+  /** How many rows {@link #commit} would now remove. */
+  public long count() {
+    table.refresh();
+    long count = 0;
+    try (CloseableIterable<FileScanTask> tasks = plan()) {
+      for (FileScanTask task : tasks) {
+        if (task.deletes().isEmpty() && goesWhole(task)) {
+          count += task.file().recordCount();
+        } else {
+          try (CloseableIterable<Record> records = read(task, table.schema().select(columns))) {
+            for (Record record : records) {
+count += isRemoved.test(record) ? 1 : 0;
+}
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+
+    return count;
   }
 
   /** Gives the columns of each row that {@link #commit} would now remove. */
@@ -73,10 +107,20 @@ public final class RowRemoval {
   public void commit(Map<String, String> summary) {
     for (int attempt = 1; ; attempt++) {
       try {
-        attempt(summary);
+        if (attempt == 1) {
+          attempt(summary);
+        } else {
+          pinnedAttempt(summary);
+        }
+
         return;
-      } catch (ValidationException | CommitFailedException e) {
-        // Someone has rewritten one of the files, or deleted rows that a copy would bring back.
+      } catch (ValidationException | CommitFailedException | NotFoundException e) {
+        // Someone has rewritten one of the files, deleted rows that a copy would bring back, or
+        // expired the snapshots that would show it.
+        if (attempt > 1 && e instanceof NotFoundException) {
+          throw e;
+        }
+
         if (attempt == ATTEMPTS) {
           throw new TapelakeException(
               "Cannot remove rows from " + table.name() + ": other writers keep changing it.", e);
@@ -87,7 +131,15 @@ public final class RowRemoval {
     }
   }
 
+  @SuppressWarnings("try") // The pin only has to exist.
+  private void pinnedAttempt(Map<String, String> summary) throws IOException {
+    try (Pin unused = new Pin(table)) {
+      attempt(summary);
+    }
+  }
+
   private void attempt(Map<String, String> summary) throws IOException {
+    Instant begun = Instant.now();
     table.refresh();
     Snapshot base = table.currentSnapshot();
     if (base == null) {
@@ -98,18 +150,32 @@ public final class RowRemoval {
         table.newOverwrite().validateFromSnapshot(base.snapshotId()).validateNoConflictingDeletes();
     summary.forEach(overwrite::set);
     boolean changed = false;
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().filter(bounds).planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks = plan()) {
       for (FileScanTask task : tasks) {
         changed |= replace(task, overwrite);
       }
     }
 
     if (changed) {
+      FileAge.require(table, begun, Instant.now());
       overwrite.commit();
     }
   }
 
+  private CloseableIterable<FileScanTask> plan() {
+    return table.newScan().filter(bounds).includeColumnStats(columns).planFiles();
+  }
+
+  private boolean goesWhole(FileScanTask task) {
+    return new StrictMetricsEvaluator(table.schema(), surely).eval(task.file());
+  }
+
   private boolean replace(FileScanTask task, OverwriteFiles overwrite) throws IOException {
+    if (goesWhole(task)) {
+      overwrite.deleteFile(task.file());
+      return true;
+    }
+
     boolean loses = false;
     boolean keeps = false;
     try (CloseableIterable<Record> records = read(task, table.schema().select(columns))) {

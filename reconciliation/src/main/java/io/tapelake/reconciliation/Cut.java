@@ -9,6 +9,7 @@ import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.TopicReader;
 import io.tapelake.events.kafka.Topics;
+import io.tapelake.tables.Disposals;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
@@ -47,6 +48,7 @@ final class Cut {
   private final EventFields fields = new EventFields();
   private final List<Sighting> fills = new ArrayList<>();
   private final Instant time = Instant.now();
+  private final Disposals disposals;
   private boolean isStalled;
 
   private Cut(KafkaSettings kafka, Lake lake, Scope scope) {
@@ -58,6 +60,8 @@ final class Cut {
       progress.put(events, Progress.of(table));
     }
 
+    // After the tables, since a disposal is recorded before it removes anything.
+    this.disposals = Disposals.read(lake);
     requireSameTopics();
     // In this order: the rows of a receipt that was seen are then sure to be seen too. Rows whose
     // receipt was not seen are newer than the cut.
@@ -94,6 +98,10 @@ final class Cut {
     return isStalled;
   }
 
+  Disposals disposals() {
+    return disposals;
+  }
+
   Instant time() {
     return time;
   }
@@ -116,8 +124,14 @@ final class Cut {
     return receipts.containsKey(key);
   }
 
-  /** Gives at least the receipts that match the filter, from the table and from Kafka. */
-  void receipts(Expression filter, Consumer<Receipt> each) {
+  /** Gives at least the receipts that match the filter, from the table and from Kafka, but none that is disposed of. */
+  void receipts(Expression filter, Consumer<Receipt> action) {
+    Consumer<Receipt> each =
+        receipt -> {
+          if (!disposals.takes(receipt.day(), receipt.publishNs())) {
+            action.accept(receipt);
+          }
+        };
     table(EventTable.RECEIPTS)
         .scan(
             filter, Transactions.columns(EventTable.RECEIPTS), row -> each.accept(Receipt.of(row)));

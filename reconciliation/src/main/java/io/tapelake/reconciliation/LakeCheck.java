@@ -21,6 +21,7 @@ final class LakeCheck {
   private final Accounts accounts;
   private final Findings findings;
   private final Expression receiptFilter;
+  private long split;
 
   LakeCheck(Cut cut, Scope scope, Predicate<Transaction.Key> withdrawn, Accounts accounts) {
     this.cut = cut;
@@ -35,8 +36,9 @@ final class LakeCheck {
    * Goes through publish time in windows, so that years of receipts need not fit in memory.
    *
    * @param windowReceipts roughly how many a window has
+   * @return how many transactions were passed over because a part of each is disposed of
    */
-  void run(int windowReceipts) {
+  long run(int windowReceipts) {
     long from = Long.MIN_VALUE;
     for (long next : count(windowReceipts)) {
       compare(from, next - 1);
@@ -46,6 +48,7 @@ final class LakeCheck {
     compare(from, Long.MAX_VALUE);
     findings.differences(fault -> true).forEach(accounts::add);
     accounts.all().forEach(account -> new Gaps(cut, withdrawn, account).check());
+    return split;
   }
 
   /** Adds up the receipts, and returns where each window but the first starts. */
@@ -126,6 +129,11 @@ final class LakeCheck {
 
     dropOtherDays(transactions, strays);
     for (Transaction found : transactions.all()) {
+      if (cut.disposals().splits(found.key.channel(), found.key.publishNs())) {
+        this.split++;
+        continue;
+      }
+
       accounts.of(found.key.channel(), found.day).add(found);
       if (withdrawn.test(found.key)) {
         findings.judgeWithdrawn(found);
@@ -138,7 +146,7 @@ final class LakeCheck {
   private @Nullable Transaction stray(
       Chunk row, Transactions transactions, Set<Transaction.Key> strays) {
     LocalDate day = Scope.day(row, row.publishNs());
-    if (!scope.has(day) || !scope.has(row.channel())) {
+    if (!scope.has(day) || !scope.has(row.channel()) || cut.disposals().takes(day, row.publishNs())) {
       return null;
     }
 

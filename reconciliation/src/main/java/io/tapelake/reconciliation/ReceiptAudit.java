@@ -10,6 +10,7 @@ import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.TopicReader;
 import io.tapelake.events.kafka.Topics;
+import io.tapelake.tables.Disposals;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +31,11 @@ final class ReceiptAudit {
   }
 
   private final Scope scope;
+  private final Disposals disposals;
   private final Map<Account.Key, Balance> balances = new TreeMap<>();
 
-  private ReceiptAudit(Scope scope) {
+  private ReceiptAudit(Scope scope, Disposals disposals) {
+    this.disposals = disposals;
     this.scope = scope;
   }
 
@@ -40,7 +43,7 @@ final class ReceiptAudit {
     TopicPartition partition = new TopicPartition(Topics.of(kafka, EventTable.RECEIPTS).get(0), 0);
     long start = earliest(kafka, partition);
     long end = cut.progress(EventTable.RECEIPTS).next(partition.topic(), 0);
-    ReceiptAudit audit = new ReceiptAudit(scope);
+    ReceiptAudit audit = new ReceiptAudit(scope, cut.disposals());
     EventDigest digest = new EventDigest();
     EventFields fields = new EventFields();
     TopicReader.read(
@@ -84,7 +87,7 @@ final class ReceiptAudit {
 
   private void add(String channel, long publishNs, Fields row, long digest, int sign) {
     LocalDate day = Scope.day(row, publishNs);
-    if (scope.has(channel) && scope.has(day)) {
+    if (scope.has(channel) && scope.has(day) && !disposals.takes(day, publishNs)) {
       Balance balance = balances.computeIfAbsent(new Account.Key(channel, day), k -> new Balance());
       balance.count += sign;
       balance.digest += sign * HASH.hashLongLongToLong(digest, publishNs);

@@ -2,6 +2,7 @@ package io.tapelake.reconciliation;
 
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.EventTable;
+import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.ingest.FeedFile;
 import io.tapelake.ingest.LoadListener;
@@ -10,6 +11,7 @@ import io.tapelake.tables.Lake;
 import io.tapelake.withdrawal.Withdrawal;
 import io.tapelake.withdrawal.Withdrawals;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -61,7 +63,7 @@ public final class Reconciler implements AutoCloseable {
     View view = view(scope);
     Cut cut = view.cut();
     Accounts accounts = new Accounts();
-    new LakeCheck(cut, scope, view::isWithdrawn, accounts).run(windowReceipts);
+    long split = new LakeCheck(cut, scope, view::isWithdrawn, accounts).run(windowReceipts);
     ReceiptAudit.check(kafka, cut, scope, accounts);
 
     List<Difference> general = new ArrayList<>(unfinished(view.withdrawals(), scope));
@@ -75,6 +77,15 @@ public final class Reconciler implements AutoCloseable {
     }
 
     List<String> notes = new ArrayList<>();
+    LocalDate kept = cut.disposals().firstKeptDay();
+    if (kept != null && (scope.from() == null || scope.from().isBefore(kept))) {
+      notes.add("Records and receipts of the days before " + kept + " were disposed of.");
+    }
+
+    if (split > 0) {
+      notes.add("Partly disposed of, and so not compared: " + Words.count(split, "transaction") + ".");
+    }
+
     for (Difference fill : FillCheck.run(cut, scope, pairs, notes)) {
       if (accounts.has(fill)) {
         accounts.add(fill);

@@ -1,10 +1,9 @@
-package io.tapelake.compaction;
+package io.tapelake.tables;
 
 import io.tapelake.events.TapelakeException;
-import io.tapelake.tables.DerivedTables;
-import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -25,7 +24,7 @@ import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 
 /** A small table that only gains rows, as it was when loaded. */
-final class Journal {
+public final class Journal {
   private static final String VERSION = "1";
 
   private final Table table;
@@ -39,13 +38,13 @@ final class Journal {
   }
 
   /** Loads the table, which it creates if it is missing. */
-  static Journal open(Lake lake, String name, Schema schema) {
+  public static Journal open(Lake lake, String name, Schema schema) {
     DerivedTables.createTable(lake, name, schema, Map.of(versionProperty(name), VERSION));
     return new Journal(name, lake.catalog().loadTable(Lake.identifier(name)));
   }
 
   /** In no order. A table that is missing has none. */
-  static List<Record> rows(Lake lake, String name) {
+  public static List<Record> rows(Lake lake, String name) {
     // Loading a table whose metadata file is lost fails as if there were no such table.
     TableIdentifier identifier = Lake.identifier(name);
     return lake.catalog().listTables(identifier.namespace()).contains(identifier)
@@ -53,7 +52,7 @@ final class Journal {
         : List.of();
   }
 
-  List<Record> rows() {
+  public List<Record> rows() {
     List<Record> rows = new ArrayList<>();
     try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
       records.forEach(rows::add);
@@ -64,19 +63,21 @@ final class Journal {
     return rows;
   }
 
-  Record newRow() {
+  public Record newRow() {
     return GenericRecord.create(table.schema());
   }
 
   /** Adds the row, unless the table has changed since it was loaded. */
-  boolean append(Record row) {
+  public boolean append(Record row) {
     Snapshot base = table.currentSnapshot();
+    Instant begun = Instant.now();
     try {
       table
           .newAppend()
           .appendFile(write(row))
           .validateWith(
               ancestors -> {
+                FileAge.require(table, begun, Instant.now());
                 Iterator<Snapshot> newestFirst = ancestors.iterator();
                 return newestFirst.hasNext()
                     ? base != null && newestFirst.next().snapshotId() == base.snapshotId()
