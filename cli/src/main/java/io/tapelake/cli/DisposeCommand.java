@@ -7,6 +7,7 @@ import io.tapelake.compaction.Hold;
 import io.tapelake.deploy.RetentionSettings;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.maintenance.Lease;
 import io.tapelake.tables.Lake;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -71,7 +72,12 @@ final class DisposeCommand extends Subcommand {
       Disposer disposer =
           new Disposer(
               lake, retention.policy(), withWithdrawals ? WithdrawalTags.REMOVE : WithdrawalTags.KEEP);
-      print(dryRun ? disposer.plan(day) : disposer.dispose(day, by, reason));
+      if (dryRun) {
+        print(disposer.plan(day));
+      } else {
+        Lease.Terms terms = Lease.Terms.ofThisProcess(Lease.USUAL_WAIT, tapelake.terminal()::say);
+        Lease.holding(lake, "dispose", terms, () -> print(disposer.dispose(day, by, reason)));
+      }
     }
 
     return ExitCode.OK;
@@ -87,7 +93,8 @@ final class DisposeCommand extends Subcommand {
     return before == null ? latest : before;
   }
 
-  private void print(Disposal disposal) {
+  /** Returns the last thing that it said. */
+  private String print(Disposal disposal) {
     LocalDate day = disposal.firstKeptDay();
     try (ResultPrinter printer = tapelake.printer()) {
       printer.start(COLUMNS);
@@ -107,10 +114,9 @@ final class DisposeCommand extends Subcommand {
       terminal.say("The old records stay in the store for as long as what is under still_in does.");
     }
 
-    if (disposal.isEmpty()) {
-      terminal.say("There is nothing to dispose of before " + day + ".");
-    } else {
-      terminal.say(dryRun ? "Nothing was changed." : "Disposed of the records before " + day + ".");
-    }
+    String done = dryRun ? "Nothing was changed." : "Disposed of the records before " + day + ".";
+    String outcome = disposal.isEmpty() ? "There is nothing to dispose of before " + day + "." : done;
+    terminal.say(outcome);
+    return outcome;
   }
 }

@@ -35,6 +35,10 @@ final class OwnTables {
   private static final Set<String> OF_REFERENCE_DATA =
       Set.of("reference_accounts", "reference_instruments", "reference_calendars");
 
+  // The rest have a property of Tapelake's.
+  private static final Set<String> UNMARKED =
+      Set.of(Ledger.TABLE, "book_checkpoints", "rebuilt_fills");
+
   private OwnTables() {}
 
   /** The names of all the schema's tables, whoever made them, in order. */
@@ -61,7 +65,7 @@ final class OwnTables {
 
   static boolean isOwn(String name, Table table) {
     return hasHistory(name)
-        || name.equals(Ledger.TABLE)
+        || UNMARKED.contains(name)
         || table.properties().keySet().stream().anyMatch(key -> key.startsWith("tapelake."));
   }
 

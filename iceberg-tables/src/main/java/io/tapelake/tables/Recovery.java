@@ -15,7 +15,8 @@ import org.apache.iceberg.util.SnapshotUtil;
  * What a table's writer needs in order to go on. It looks for its last commit by following parent
  * ids, so a tag would not help it: every snapshot in between has to stay too.
  *
- * @param chain from the current snapshot back to the writer's last commit
+ * @param chain from the current snapshot back to the writer's last commit; empty if the writer
+ *     leaves nothing in its summaries
  * @param isInProperties whether the table's properties say all that the writer would find there
  */
 public record Recovery(List<Snapshot> chain, boolean isInProperties) {
@@ -32,13 +33,15 @@ public record Recovery(List<Snapshot> chain, boolean isInProperties) {
 
     for (Snapshot snapshot : SnapshotUtil.ancestorsOf(current.snapshotId(), table::snapshot)) {
       chain.add(snapshot);
-      if (hasOffsets ? snapshot.summary().containsKey(Progress.OFFSETS) : isWriters(snapshot)) {
+      if (hasOffsets ? snapshot.summary().containsKey(Progress.OFFSETS) : hasNotes(snapshot)) {
         boolean hasOnlyOffsets = hasOffsets && notes(snapshot.summary()).isEmpty();
         return new Recovery(chain, hasOnlyOffsets && agrees(chain, table.properties()));
       }
     }
 
-    return new Recovery(chain, !hasOffsets || agrees(chain, table.properties()));
+    return hasOffsets
+        ? new Recovery(chain, agrees(chain, table.properties()))
+        : new Recovery(List.of(), true);
   }
 
   /** What a writer left for itself in a summary, besides its offsets. */
@@ -49,9 +52,10 @@ public record Recovery(List<Snapshot> chain, boolean isInProperties) {
     return notes;
   }
 
-  private static boolean isWriters(Snapshot snapshot) {
+  private static boolean hasNotes(Snapshot snapshot) {
     return !DataOperations.REPLACE.equals(snapshot.operation())
-        && !snapshot.summary().containsKey(Disposals.DISPOSED_BEFORE);
+        && !snapshot.summary().containsKey(Disposals.DISPOSED_BEFORE)
+        && !notes(snapshot.summary()).isEmpty();
   }
 
   // After a rollback the properties are ahead of the rows, and a writer would skip those between.
