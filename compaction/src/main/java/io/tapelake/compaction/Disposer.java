@@ -43,7 +43,10 @@ public final class Disposer {
   private static final String WITHDRAWAL_TAG = "before-withdrawal-";
   private static final Set<String> COUNTED =
       Stream.of(
-              EventTable.MARKET_DATA, EventTable.ORDERS, EventTable.DEAD_LETTERS, EventTable.RECEIPTS)
+              EventTable.MARKET_DATA,
+              EventTable.ORDERS,
+              EventTable.DEAD_LETTERS,
+              EventTable.RECEIPTS)
           .map(EventTable::tableName)
           .collect(Collectors.toUnmodifiableSet());
 

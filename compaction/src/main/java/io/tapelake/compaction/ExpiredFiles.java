@@ -52,7 +52,8 @@ final class ExpiredFiles {
   private static List<String> contents(
       Table table, Collection<ManifestFile> spare, Map<String, ManifestFile> needed) {
     Map<String, ContentFile<?>> files = new HashMap<>();
-    SnapshotFiles.forEach(table, spare, file -> files.put(SnapshotFiles.name(file.location()), file));
+    SnapshotFiles.forEach(
+        table, spare, file -> files.put(SnapshotFiles.name(file.location()), file));
     Consumer<ContentFile<?>> keep = file -> files.remove(SnapshotFiles.name(file.location()));
 
     // Most are still in the table. The rest are of few partitions, which rules out most manifests.

@@ -225,4 +225,3 @@ public final class Holds {
     return new TapelakeException("Cannot record hold '" + name + "': " + cause + ".");
   }
 }
-

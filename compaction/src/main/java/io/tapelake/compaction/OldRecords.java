@@ -119,7 +119,8 @@ final class OldRecords {
       return false;
     }
 
-    try (ManifestReader<DataFile> reader = ManifestFiles.read(manifest, table.io(), table.specs())) {
+    try (ManifestReader<DataFile> reader =
+        ManifestFiles.read(manifest, table.io(), table.specs())) {
       for (DataFile file : reader.filterRows(bounds())) {
         if (files.computeIfAbsent(file.location(), location -> isIn(file))) {
           return true;
@@ -167,7 +168,8 @@ final class OldRecords {
     return isPublished
         ? Expressions.or(
             dated,
-            Expressions.and(Expressions.isNull(DATE), Expressions.lessThan(PUBLISHED, startNs(day))))
+            Expressions.and(
+                Expressions.isNull(DATE), Expressions.lessThan(PUBLISHED, startNs(day))))
         : dated;
   }
 

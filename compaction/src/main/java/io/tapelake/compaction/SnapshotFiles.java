@@ -22,7 +22,8 @@ import org.apache.iceberg.util.ThreadPools;
 /** Walks from snapshots to their files. Any file that cannot be read fails the walk. */
 final class SnapshotFiles {
   private static final List<String> COLUMNS =
-      List.of("content", "file_path", "file_format", "partition", "record_count", "file_size_in_bytes");
+      List.of(
+          "content", "file_path", "file_format", "partition", "record_count", "file_size_in_bytes");
 
   private SnapshotFiles() {}
 

@@ -105,7 +105,8 @@ final class SplitTransactions {
       for (FileScanTask task : tasks) {
         Map<Integer, ByteBuffer> bounds = task.file().lowerBounds();
         ByteBuffer bound = bounds == null ? null : bounds.get(field);
-        long least = bound == null ? 0 : Conversions.<Long>fromByteBuffer(Types.LongType.get(), bound);
+        long least =
+            bound == null ? 0 : Conversions.<Long>fromByteBuffer(Types.LongType.get(), bound);
         first = Math.min(first, least);
       }
     } catch (IOException e) {

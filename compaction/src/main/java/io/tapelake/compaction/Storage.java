@@ -84,11 +84,18 @@ public final class Storage {
     ArrayNode rules = JsonUtil.mapper().createArrayNode();
     prefixes.forEach(
         (prefix, name) -> {
-          ObjectNode rule = rules.addObject().put("ID", "tapelake-" + name).put("Status", "Enabled");
+          ObjectNode rule =
+              rules.addObject().put("ID", "tapelake-" + name).put("Status", "Enabled");
           rule.putObject("Filter").put("Prefix", prefix);
           ArrayNode moves = rule.putArray("Transitions");
-          moves.addObject().put("Days", prices.warmAfterDays()).put("StorageClass", Tier.WARM.storageClass());
-          moves.addObject().put("Days", prices.coldAfterDays()).put("StorageClass", Tier.COLD.storageClass());
+          moves
+              .addObject()
+              .put("Days", prices.warmAfterDays())
+              .put("StorageClass", Tier.WARM.storageClass());
+          moves
+              .addObject()
+              .put("Days", prices.coldAfterDays())
+              .put("StorageClass", Tier.COLD.storageClass());
         });
     // A rule a line.
     StringJoiner text = new StringJoiner(",\n  ", "{\"Rules\": [\n  ", "\n]}");
@@ -126,7 +133,8 @@ public final class Storage {
           Arrays.stream(Use.values()).forEach(use -> byUse.putIfAbsent(use, 0L));
           long total = byUse.values().stream().mapToLong(Long::longValue).sum();
           usage.add(
-              new Usage(name, tier, files.getOrDefault(tier, 0L), byUse, prices.monthly(tier, total)));
+              new Usage(
+                  name, tier, files.getOrDefault(tier, 0L), byUse, prices.monthly(tier, total)));
         });
     return usage;
   }
@@ -138,7 +146,9 @@ public final class Storage {
       }
     }
 
-    return SnapshotFiles.isIn(table.location() + "/metadata", location) ? Use.METADATA : Use.UNNAMED;
+    return SnapshotFiles.isIn(table.location() + "/metadata", location)
+        ? Use.METADATA
+        : Use.UNNAMED;
   }
 
   private static Map<Use, FileNames> uses(Table table) {

@@ -80,7 +80,9 @@ final class Thinning {
   private Set<Long> keepBranches() {
     Set<Long> aside = new HashSet<>();
     Set<Long> main = new HashSet<>();
-    table.refs().forEach(
+    table
+        .refs()
+        .forEach(
             (name, ref) -> {
               if (ref.isBranch()) {
                 SnapshotUtil.ancestorsOf(ref.snapshotId(), table::snapshot)
@@ -93,11 +95,14 @@ final class Thinning {
     kept.addAll(aside);
     aside.removeAll(main);
     // The branch may have left the main line before a gap.
-    table.refs().forEach((name, ref) -> {
-      if (Tags.isTier(name)) {
-        aside.remove(ref.snapshotId());
-      }
-    });
+    table
+        .refs()
+        .forEach(
+            (name, ref) -> {
+              if (Tags.isTier(name)) {
+                aside.remove(ref.snapshotId());
+              }
+            });
     return aside;
   }
 

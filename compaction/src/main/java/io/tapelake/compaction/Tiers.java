@@ -31,7 +31,11 @@ final class Tiers {
    * @param snapshots in the order of their commits
    * @param refs the table's tags, since a day keeps the snapshot that it was given
    */
-  Tiers(List<Snapshot> snapshots, Map<String, SnapshotRef> refs, RetentionPolicy policy, Instant now) {
+  Tiers(
+      List<Snapshot> snapshots,
+      Map<String, SnapshotRef> refs,
+      RetentionPolicy policy,
+      Instant now) {
     this.now = now;
     keepRecent(snapshots, policy);
     keepHourly(snapshots, policy.hourly());

@@ -50,7 +50,8 @@ class DisposerTest extends RetentionLakeTest {
     assertThat(disposer().dispose(KEPT, "ann", "seven years").parts()).containsExactly(expected);
 
     assertThat(snapshots(market)).hasSize(2).startsWith(before);
-    assertThat(market.currentSnapshot().summary()).containsEntry("tapelake.disposed-before", "2019-03-05");
+    assertThat(market.currentSnapshot().summary())
+        .containsEntry("tapelake.disposed-before", "2019-03-05");
     assertThat(fixture.sequencesAt(market.currentSnapshot().snapshotId()))
         .containsExactlyInAnyOrder(1L, 3L, 5L);
     assertThat(files(market, "data")).hasSize(3);
@@ -67,7 +68,8 @@ class DisposerTest extends RetentionLakeTest {
     long held = fixture.append(quote(-9, 1), quote(-2, 2), quote(-1, 3));
     market.manageSnapshots().createTag("before-withdrawal-1", held).commit();
     holds.place("all", "ann", "inquiry", Map.of(), Days.ALL);
-    assertThatThrownBy(() -> disposer().dispose(KEPT, "ann", "old")).hasMessageContaining("hold all stands");
+    assertThatThrownBy(() -> disposer().dispose(KEPT, "ann", "old"))
+        .hasMessageContaining("hold all stands");
     holds.release("all", "ann", "narrowed");
     Days day = new Days(KEPT.minusDays(2), KEPT.minusDays(2));
     holds.place("day", "ann", "inquiry", Map.of("market_data", held), day);
@@ -76,7 +78,8 @@ class DisposerTest extends RetentionLakeTest {
 
     assertThat(done.firstKeptDay()).isEqualTo(day.first());
     assertThat(done.parts())
-        .containsExactly(new Part("market_data", 1, 0, List.of(), List.of("before-withdrawal-1", "hold-day")));
+        .containsExactly(
+            new Part("market_data", 1, 0, List.of(), List.of("before-withdrawal-1", "hold-day")));
     assertThat(RewriteLake.rows(market)).hasSize(2);
     assertThat(fixture.sequencesAt(held)).hasSize(3);
 
@@ -91,11 +94,17 @@ class DisposerTest extends RetentionLakeTest {
   @Test
   void executionsNeitherLoseAKeptFillNorRegainABustedOne() throws IOException {
     Executions executions = new Executions(lake);
-    fixture.append(trade("FILL", -1, "OLD"), trade("FILL", -1, "GONE"), trade("FILL", 0, "KEPT"), trade("FILL", 0, "BUSTED"));
+    fixture.append(
+        trade("FILL", -1, "OLD"),
+        trade("FILL", -1, "GONE"),
+        trade("FILL", 0, "KEPT"),
+        trade("FILL", 0, "BUSTED"));
     executions.update();
     fixture.append(
         trade("BUST", -1, "B1").set(Column.REF_EXEC_ID, "GONE"),
-        trade("BUST", -1, "B2").set(Column.REF_EXEC_ID, "BUSTED").set(Column.VENUE_ORDER_ID, "BUSTED"));
+        trade("BUST", -1, "B2")
+            .set(Column.REF_EXEC_ID, "BUSTED")
+            .set(Column.VENUE_ORDER_ID, "BUSTED"));
     executions.update();
     assertThat(execIds(Executions.TABLE)).containsExactlyInAnyOrder("OLD", "KEPT");
 
@@ -115,13 +124,17 @@ class DisposerTest extends RetentionLakeTest {
     long[] rowDays = {-1, 0, -1, 0};
     for (int i = 0; i < 4; i++) {
       publish(quote(rowDays[i], i), 100 + i);
-      publish(new Event(EventTable.RECEIPTS).set(Column.TRADING_DATE, KEPT.toEpochDay() + receiptDays[i]), 100 + i);
+      publish(
+          new Event(EventTable.RECEIPTS)
+              .set(Column.TRADING_DATE, KEPT.toEpochDay() + receiptDays[i]),
+          100 + i);
     }
 
     disposer().dispose(KEPT, "ann", "old");
 
     Disposals disposals = Disposals.read(lake);
-    assertThat(LongStream.range(100, 104).filter(time -> disposals.splits("feed", time))).containsExactly(101L, 102L);
+    assertThat(LongStream.range(100, 104).filter(time -> disposals.splits("feed", time)))
+        .containsExactly(101L, 102L);
     assertThat(RewriteLake.rows(lake.table(EventTable.RECEIPTS))).hasSize(2);
   }
 

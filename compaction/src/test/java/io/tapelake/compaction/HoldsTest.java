@@ -23,7 +23,8 @@ class HoldsTest extends RetentionLakeTest {
     market.manageSnapshots().removeTag("hold-case-1").commit();
 
     fixture.expireAll();
-    assertThat(fixture.sequencesAt(market.snapshot("hold-case-1").snapshotId())).containsExactly(1L);
+    assertThat(fixture.sequencesAt(market.snapshot("hold-case-1").snapshotId()))
+        .containsExactly(1L);
     assertThat(holds.standing()).containsExactly(hold);
 
     holds.release("case-1", "bob", "closed");

@@ -32,15 +32,22 @@ class OrphanRemovalTest extends RetentionLakeTest {
 
   @Test
   void oldOrphansGoAndFilesThatAreNamedInAnotherSpellingStay() throws IOException {
-    market.updateProperties().set(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "false")
-        .set(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "1").commit();
+    market
+        .updateProperties()
+        .set(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "false")
+        .set(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "1")
+        .commit();
     fixture.append();
     DataFile pending = pending();
     String respelt = pending.location().replace("file:///", "file:/").replace("/data/", "//data/");
-    market.newAppend().appendFile(DataFiles.builder(market.spec()).copy(pending).withPath(respelt).build()).commit();
+    market
+        .newAppend()
+        .appendFile(DataFiles.builder(market.spec()).copy(pending).withPath(respelt).build())
+        .commit();
     Path orphan = path(pending().location());
     Path notes = Files.writeString(orphan.resolveSibling("notes.txt"), "mine");
-    Path cutShort = Files.createFile(path(market.location()).resolve("metadata/9.gz.metadata.json"));
+    Path cutShort =
+        Files.createFile(path(market.location()).resolve("metadata/9.gz.metadata.json"));
     ageAll();
 
     assertThat(sweep(Instant.now())).containsExactly("market_data");
@@ -48,7 +55,9 @@ class OrphanRemovalTest extends RetentionLakeTest {
     assertThat(List.of(orphan, cutShort)).noneMatch(Files::exists);
     assertThat(notes).exists();
     assertThat(RewriteLake.rows(market)).hasSize(2);
-    assertThat(files(market, "metadata")).filteredOn(file -> file.toString().endsWith(".json")).hasSize(3);
+    assertThat(files(market, "metadata"))
+        .filteredOn(file -> file.toString().endsWith(".json"))
+        .hasSize(3);
     assertThat(sweep(Instant.now())).isEmpty();
   }
 
@@ -76,7 +85,8 @@ class OrphanRemovalTest extends RetentionLakeTest {
     age(Files.move(path(fresh.location()), path(old)), OLD);
     sweep(Instant.now());
 
-    assertThatThrownBy(() -> commit(DataFiles.builder(market.spec()).copy(fresh).withPath(old).build()))
+    assertThatThrownBy(
+            () -> commit(DataFiles.builder(market.spec()).copy(fresh).withPath(old).build()))
         .hasMessageContaining("may since have been removed as orphans");
     assertThat(RewriteLake.rows(market)).hasSize(1);
   }

@@ -83,7 +83,7 @@ final class RetentionLake implements AutoCloseable {
 
   List<String> run(Duty duty, Instant now) {
     List<Task> tasks = duty.due(now);
-    tasks.forEach(task -> task.work().get());
+    tasks.forEach(task -> assertThat(task.work().get()).isNotBlank());
     market.refresh();
     return tasks.stream().map(Task::subject).toList();
   }

@@ -41,7 +41,8 @@ class RetentionTest extends RetentionLakeTest {
   @Test
   void theBudgetThinsInBatchesAndTimeTravelReachesWhatIsLeft() {
     Retention retention =
-        new Retention(lake, new RetentionPolicy(Duration.ofDays(7), Duration.ZERO, Duration.ZERO, 4));
+        new Retention(
+            lake, new RetentionPolicy(Duration.ofDays(7), Duration.ZERO, Duration.ZERO, 4));
     List<Long> ids = new ArrayList<>(Stream.generate(fixture::append).limit(6).toList());
     assertThat(fixture.run(retention, Instant.now())).containsExactly("market_data");
 
@@ -86,7 +87,8 @@ class RetentionTest extends RetentionLakeTest {
     new Ledger(lake).copy();
 
     IcebergGenerics.ScanBuilder row =
-        IcebergGenerics.read(new Ledger(lake).table()).where(Expressions.equal("snapshot_id", second));
+        IcebergGenerics.read(new Ledger(lake).table())
+            .where(Expressions.equal("snapshot_id", second));
     assertThat(column(row, "offsets")).singleElement().asString().contains("topic, 0, 2, id");
     assertThat(Progress.of(market).next("topic", 0)).isEqualTo(3);
   }

@@ -75,7 +75,9 @@ class SevenYearsTest {
           required(3, "payload", Types.StringType.get()));
   private static final String OFFSETS =
       Stream.of("tapelake.market-data", "tapelake.market-data.bulk")
-          .map(topic -> "\"%s\":{\"id\":\"%s\",\"next\":%s}"
+          .map(
+              topic ->
+                  "\"%s\":{\"id\":\"%s\",\"next\":%s}"
                       .formatted(topic, "x".repeat(22), Collections.nCopies(8, 9_000_000_000L)))
           .collect(Collectors.joining(",", "{", "}"))
           .replace(" ", "");
@@ -104,7 +106,8 @@ class SevenYearsTest {
                 Lake.identifier("market_data"),
                 SCHEMA,
                 PartitionSpec.builderFor(SCHEMA).identity("day").build(),
-                Map.of("tapelake.offsets", OFFSETS, TableProperties.MANIFEST_MIN_MERGE_COUNT, "20"));
+                Map.of(
+                    "tapelake.offsets", OFFSETS, TableProperties.MANIFEST_MIN_MERGE_COUNT, "20"));
   }
 
   @AfterEach
@@ -142,7 +145,8 @@ class SevenYearsTest {
     assertThat(commits.size()).isGreaterThan(IS_FULL ? 3000 : 200);
     long metadataBytes = TableMetadataParser.toJson(Tags.metadata(table)).length();
     assertThat(metadataBytes).isLessThan(10_000_000);
-    List<Path> live = RewriteLake.files(table).stream().map(task -> path(task.file().location())).toList();
+    List<Path> live =
+        RewriteLake.files(table).stream().map(task -> path(task.file().location())).toList();
     double ratio = (double) oldBytes(files(table, "data")) / oldBytes(live);
     assertThat(ratio).isBetween(1.0, 1.3);
     if (IS_FULL) {
@@ -159,13 +163,17 @@ class SevenYearsTest {
     append(one, LAST_DAY, "01:00", 1);
     one.commitTransaction();
     table.refresh();
-    ObjectNode json = (ObjectNode) JsonUtil.mapper().readTree(SnapshotParser.toJson(table.currentSnapshot()));
+    ObjectNode json =
+        (ObjectNode) JsonUtil.mapper().readTree(SnapshotParser.toJson(table.currentSnapshot()));
     ObjectNode summary = (ObjectNode) json.get("summary");
-    summary.fieldNames().forEachRemaining(key -> {
-      if (key.matches("(added|total)-.*")) {
-        summary.put(key, "100000000000");
-      }
-    });
+    summary
+        .fieldNames()
+        .forEachRemaining(
+            key -> {
+              if (key.matches("(added|total)-.*")) {
+                summary.put(key, "100000000000");
+              }
+            });
     Instant now = at(LAST_DAY, "23:30");
     SortedSet<Instant> times = new TreeSet<>();
     IntStream.range(0, 2600).forEach(i -> times.add(now.minus(Duration.ofDays(i))));
@@ -227,7 +235,9 @@ class SevenYearsTest {
     List<Record> more = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       String payload = new UUID(random.nextLong(), random.nextLong()).toString();
-      more.add(GenericRecord.create(SCHEMA).copy("day", day, "id", random.nextLong(), "payload", payload));
+      more.add(
+          GenericRecord.create(SCHEMA)
+              .copy("day", day, "id", random.nextLong(), "payload", payload));
     }
 
     this.digest += digest(more);
@@ -255,10 +265,12 @@ class SevenYearsTest {
   }
 
   private void expireAndCompare(Instant now) {
-    new Retention(lake, USUAL).due(now).forEach(task -> task.work().get());
+    new Retention(lake, USUAL).due(now).forEach(task -> assertThat(task.work().get()).isNotBlank());
 
     assertThat(new TreeSet<>(snapshots(table))).isEqualTo(expected(now));
-    assertThat(new Retention(lake, USUAL).due(now)).extracting(Task::subject).doesNotContain("market_data");
+    assertThat(new Retention(lake, USUAL).due(now))
+        .extracting(Task::subject)
+        .doesNotContain("market_data");
   }
 
   /** The policy, said again from all commits ever made and with none of the product's code. */
@@ -268,7 +280,8 @@ class SevenYearsTest {
       Commit commit = commits.get(i);
       long second = commit.time().getEpochSecond();
       List<Commit> later = commits.subList(i + 1, Math.min(commits.size(), i + 9));
-      boolean endsHour = later.stream().noneMatch(next -> next.time().getEpochSecond() / 3600 == second / 3600);
+      boolean endsHour =
+          later.stream().noneMatch(next -> next.time().getEpochSecond() / 3600 == second / 3600);
       boolean endsDay = later.stream().noneMatch(next -> dayOf(next) == dayOf(commit));
       boolean isRewrittenThatNight =
           later.stream().anyMatch(next -> next.isRewrite() && dayOf(next) == dayOf(commit) + 1);
@@ -287,7 +300,8 @@ class SevenYearsTest {
   /** Each file is read once, after all expiry. */
   private long read(long snapshotId, Map<String, Long> digests) throws IOException {
     long sum = 0;
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().useSnapshot(snapshotId).planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks =
+        table.newScan().useSnapshot(snapshotId).planFiles()) {
       for (FileScanTask task : tasks) {
         if (!digests.containsKey(task.file().location())) {
           digests.put(task.file().location(), digest(RewriteLake.rows(table, task)));
@@ -303,7 +317,10 @@ class SevenYearsTest {
   private DataFile write(LocalDate day, List<Record> records) throws IOException {
     PartitionData partition = new PartitionData(table.spec().partitionType());
     partition.set(0, (int) day.toEpochDay());
-    String location = table.locationProvider().newDataLocation(table.spec(), partition, UUID.randomUUID() + ".parquet");
+    String location =
+        table
+            .locationProvider()
+            .newDataLocation(table.spec(), partition, UUID.randomUUID() + ".parquet");
     DataWriter<Record> writer =
         Parquet.writeData(table.io().newOutputFile(location))
             .forTable(table)
@@ -326,7 +343,9 @@ class SevenYearsTest {
   }
 
   private static long digest(List<Record> records) {
-    return records.stream().mapToLong(row -> (Long) row.get(1) * (row.get(0) + " " + row.get(2)).hashCode()).sum();
+    return records.stream()
+        .mapToLong(row -> (Long) row.get(1) * (row.get(0) + " " + row.get(2)).hashCode())
+        .sum();
   }
 
   private static long dayOf(Commit commit) {

@@ -23,7 +23,13 @@ import org.junit.jupiter.api.Test;
 class StorageTest extends RetentionLakeTest {
   private static final StoragePrices PRICES =
       new StoragePrices(
-          Map.of(Tier.HOT, new BigDecimal(23), Tier.WARM, new BigDecimal(12), Tier.COLD, new BigDecimal(4)),
+          Map.of(
+              Tier.HOT,
+              new BigDecimal(23),
+              Tier.WARM,
+              new BigDecimal(12),
+              Tier.COLD,
+              new BigDecimal(4)),
           90,
           365);
 
@@ -38,29 +44,45 @@ class StorageTest extends RetentionLakeTest {
     rewrite(market);
     age(Files.write(first.resolveSibling("warm"), new byte[1_000_000]), Duration.ofDays(90));
     age(Files.write(first.resolveSibling("cold"), new byte[500_000]), Duration.ofDays(365));
-    long metadata = files(market, "metadata").stream().mapToLong(file -> file.toFile().length()).sum();
+    long metadata =
+        files(market, "metadata").stream().mapToLong(file -> file.toFile().length()).sum();
     long size = Files.size(first);
 
     List<Usage> usage =
         new Storage(lake, PRICES)
-            .usage(Instant.now()).stream().filter(one -> one.table().equals("market_data")).toList();
+            .usage(Instant.now()).stream()
+                .filter(one -> one.table().equals("market_data"))
+                .toList();
 
     assertThat(usage).extracting(Usage::tier).containsExactly(Tier.values());
     assertThat(usage.get(0).bytes())
-        .isEqualTo(Map.of(Use.LIVE, size, Use.TAGGED, size, Use.RECENT, 2 * size, Use.METADATA, metadata, Use.UNNAMED, 0L));
+        .isEqualTo(
+            Map.of(
+                Use.LIVE,
+                size,
+                Use.TAGGED,
+                size,
+                Use.RECENT,
+                2 * size,
+                Use.METADATA,
+                metadata,
+                Use.UNNAMED,
+                0L));
     assertThat(usage.get(1).monthlyDollars()).isEqualByComparingTo("0.000012");
     assertThat(usage.get(2).monthlyDollars()).isEqualByComparingTo("0.000002");
   }
 
   @Test
   void lifecycleRulesOnlyMoveDataFiles() throws IOException {
-    JsonNode rules = JsonUtil.mapper().readTree(new Storage(lake, PRICES).lifecycleRules()).get("Rules");
+    JsonNode rules =
+        JsonUtil.mapper().readTree(new Storage(lake, PRICES).lifecycleRules()).get("Rules");
 
     assertThat(rules)
         .hasSize(OwnTables.names(lake).size())
         .contains(
-            JsonUtil.mapper().readTree(
-                """
+            JsonUtil.mapper()
+                .readTree(
+                    """
                 {"ID": "tapelake-orders", "Status": "Enabled",
                  "Filter": {"Prefix": "surveillance/orders/data/"},
                  "Transitions": [{"Days": 90, "StorageClass": "STANDARD_IA"},

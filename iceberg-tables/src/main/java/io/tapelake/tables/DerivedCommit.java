@@ -108,10 +108,13 @@ public final class DerivedCommit {
     summary.forEach(delta::set);
 
     // Iceberg runs the check again on every retry.
-    delta.set(Progress.OFFSETS, after).validateWith(ancestors -> {
-      FileAge.require(table, begun, Instant.now());
-      return isStillNext(ancestors);
-    });
+    delta
+        .set(Progress.OFFSETS, after)
+        .validateWith(
+            ancestors -> {
+              FileAge.require(table, begun, Instant.now());
+              return isStillNext(ancestors);
+            });
     try {
       delta.commit();
       long sequence = transaction.table().currentSnapshot().sequenceNumber();

@@ -100,7 +100,10 @@ public final class Disposals {
     while (true) {
       Journal journal = Journal.open(lake, TABLE, SCHEMA);
       long id =
-          journal.rows().stream().mapToLong(row -> (Long) row.getField("disposal_id")).max().orElse(0)
+          journal.rows().stream()
+                  .mapToLong(row -> (Long) row.getField("disposal_id"))
+                  .max()
+                  .orElse(0)
               + 1;
       if (journal.append(fill(journal.newRow(), id, STARTED, entry))) {
         return id;

@@ -74,8 +74,8 @@ public final class RowRemoval {
         } else {
           try (CloseableIterable<Record> records = read(task, table.schema().select(columns))) {
             for (Record record : records) {
-count += isRemoved.test(record) ? 1 : 0;
-}
+              count += isRemoved.test(record) ? 1 : 0;
+            }
           }
         }
       }

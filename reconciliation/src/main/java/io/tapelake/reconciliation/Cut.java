@@ -124,7 +124,10 @@ final class Cut {
     return receipts.containsKey(key);
   }
 
-  /** Gives at least the receipts that match the filter, from the table and from Kafka, but none that is disposed of. */
+  /**
+   * Gives at least the receipts that match the filter, from the table and from Kafka, but none that
+   * is disposed of.
+   */
   void receipts(Expression filter, Consumer<Receipt> action) {
     Consumer<Receipt> each =
         receipt -> {

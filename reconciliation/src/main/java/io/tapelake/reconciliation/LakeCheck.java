@@ -146,7 +146,9 @@ final class LakeCheck {
   private @Nullable Transaction stray(
       Chunk row, Transactions transactions, Set<Transaction.Key> strays) {
     LocalDate day = Scope.day(row, row.publishNs());
-    if (!scope.has(day) || !scope.has(row.channel()) || cut.disposals().takes(day, row.publishNs())) {
+    if (!scope.has(day)
+        || !scope.has(row.channel())
+        || cut.disposals().takes(day, row.publishNs())) {
       return null;
     }
 

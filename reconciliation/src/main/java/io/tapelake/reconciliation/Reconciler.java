@@ -83,7 +83,8 @@ public final class Reconciler implements AutoCloseable {
     }
 
     if (split > 0) {
-      notes.add("Partly disposed of, and so not compared: " + Words.count(split, "transaction") + ".");
+      notes.add(
+          "Partly disposed of, and so not compared: " + Words.count(split, "transaction") + ".");
     }
 
     for (Difference fill : FillCheck.run(cut, scope, pairs, notes)) {

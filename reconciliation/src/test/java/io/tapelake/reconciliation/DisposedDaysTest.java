@@ -43,7 +43,8 @@ class DisposedDaysTest extends StackTest {
         List.of(Column.CHANNEL, Column.PUBLISH_NS),
         Expressions.alwaysTrue(),
         (event, row) ->
-            split.put((String) row.getField("channel"), List.of((Long) row.getField("publish_ns"))));
+            split.put(
+                (String) row.getField("channel"), List.of((Long) row.getField("publish_ns"))));
     empty(EventTable.ORDERS);
     start(DAY, Map.of());
     assertThat(stack.check().differences()).hasSize(1);
