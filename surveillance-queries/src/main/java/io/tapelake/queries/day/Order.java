@@ -43,6 +43,7 @@ public final class Order {
   private final Set<String> clientOrderIds = new HashSet<>(2);
   private final List<Order> children = new ArrayList<>(0);
   private @Nullable String secondaryId;
+  private @Nullable String securityType;
   private @Nullable Order parent;
   private @Nullable BigDecimal decisionPrice;
   private @Nullable BigDecimal quantity;
@@ -99,6 +100,11 @@ public final class Order {
 
   public List<Order> children() {
     return children;
+  }
+
+  /** FIX's SecurityType, if any event has it. */
+  public @Nullable String securityType() {
+    return securityType;
   }
 
   public @Nullable BigDecimal decisionPrice() {
@@ -192,6 +198,7 @@ public final class Order {
       clientOrderIds.add(clientOrderId);
     }
 
+    this.securityType = either(securityType, Fields.extra(copy, "167"));
     this.secondaryId = either(secondaryId, Fields.extra(copy, "526"));
     this.decisionPrice =
         either(decisionPrice, Fields.parse(Fields.extra(copy, OrderDay.DECISION_PRICE)));
@@ -239,6 +246,7 @@ public final class Order {
       texts[i] = either(texts[i], other.texts[i]);
     }
 
+    this.securityType = either(securityType, other.securityType);
     this.secondaryId = either(secondaryId, other.secondaryId);
     this.decisionPrice = either(decisionPrice, other.decisionPrice);
     this.receivedNs = earlier(receivedNs, other.receivedNs);
