@@ -1,14 +1,18 @@
 package io.tapelake.queries.day;
 
 import java.util.List;
-
 /**
  * What a symbol's market data showed, other than its quotes.
  *
  * @param prints the trades that count as volume, by time, each match once
  * @param broken the trades that a venue took back
- * @param reachedNs the time of the last row that is the symbol's or concerns a whole venue
- * @param isComplete false if a row named an order that its feed never added
  */
-public record Replayed(
-    List<Print> prints, List<Print> broken, long reachedNs, boolean isComplete) {}
+public record Replayed(List<Print> prints, List<Print> broken, List<Reach> reaches) {
+  /**
+   * How far one venue's book can be trusted.
+   *
+   * @param storedThroughNs the feed's last time, or {@link Long#MAX_VALUE} if it is whole
+   * @param doubtfulFromNs from when the book may lack orders, or {@link Long#MAX_VALUE}
+   */
+  public record Reach(Feed feed, long storedThroughNs, long doubtfulFromNs) {}
+}

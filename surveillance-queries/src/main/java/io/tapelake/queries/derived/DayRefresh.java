@@ -1,155 +1,119 @@
 package io.tapelake.queries.derived;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tapelake.events.Column;
-import io.tapelake.queries.asof.PinnedTable;
-import io.tapelake.queries.day.Feed;
+import java.util.function.Consumer;
 import io.tapelake.queries.day.Fields;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
 import io.tapelake.queries.day.MarketDay;
 import io.tapelake.queries.day.Quote;
+import org.apache.iceberg.data.Record;
 import io.tapelake.queries.day.Replayed;
-import io.tapelake.queries.day.Source;
-import io.tapelake.queries.tca.TcaDay;
-import io.tapelake.reference.Reference;
-import java.time.LocalDate;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import io.tapelake.queries.tca.TcaDay;
 import java.util.TreeSet;
-import java.util.function.Consumer;
-import org.apache.iceberg.data.Record;
-
-/** Works out what was touched of one trading date, reading its market data once for all tables. */
+/** What is to be worked out again of one trading date. Its books are replayed once for all tables. */
 final class DayRefresh {
-  private static final String SYMBOL = Column.SYMBOL.columnName();
-  private static final String VENUE = Column.VENUE.columnName();
-
-  private record Book(String symbol, String venue) {}
-
   private final LocalDate date;
-  private final Touched.Day touched;
-  private final Step quotes;
-  private final Step bars;
-  private final Step tca;
-  private final Map<Book, BookNews> quoteNews = new HashMap<>();
-  private final Map<Book, BookNews> barNews = new HashMap<>();
+  private final Cuts quoteCuts = new Cuts();
+  private final Cuts barCuts = new Cuts();
+  private final Set<String> orderSymbols = new HashSet<>();
+  private boolean isAllOrders;
 
-  DayRefresh(LocalDate date, Touched.Day touched, Step quotes, Step bars, Step tca) {
+  DayRefresh(LocalDate date) {
     this.date = date;
-    this.touched = touched;
-    this.quotes = quotes;
-    this.bars = bars;
-    this.tca = tca;
   }
 
-  /** Returns how many symbols it took up. */
-  int run(Source marketData, Source orders, PinnedTable executions, Reference reference) {
+  /** Any such row extends its feed or fills a gap in it, and so may bear on any order. */
+  void touchMarket(Record row) {
+    this.isAllOrders = true;
+    boolean isBreak = "BREAK".equals(Fields.text(row, Column.EVENT_TYPE));
+    String symbol = Fields.text(row, Column.SYMBOL);
+    if (symbol == null && isBreak) {
+      barCuts.addAll();
+    } else if (symbol != null
+        && Fields.get(row, Column.VENUE) instanceof String venue
+        && Fields.get(row, Column.TS_NS) instanceof Long tsNs) {
+      Cuts.Key key = new Cuts.Key(symbol, venue);
+      quoteCuts.add(key, tsNs);
+
+      // A late add can also price a later trade whose order the decoder did not know.
+      barCuts.add(key, isBreak ? Long.MIN_VALUE : Bar.minuteOf(tsNs));
+    }
+  }
+
+  void touchAllMarket() {
+    quoteCuts.addAll();
+    barCuts.addAll();
+    touchAllOrders();
+  }
+
+  void touchOrders(String symbol) {
+    orderSymbols.add(symbol);
+  }
+
+  void touchAllOrders() {
+    this.isAllOrders = true;
+  }
+
+  /** Writes the steps' files, and returns how many symbols it took up. */
+  int run(Sources sources, Step quotes, Step bars, Step tca) {
     List<Step> steps = List.of(quotes, bars, tca);
     steps.forEach(step -> step.startDay(date));
-    if (touched.allMarket) {
-      quotes.drop(Map.of());
-      bars.drop(Map.of());
+    quoteCuts.dropStale(quotes);
+    barCuts.dropStale(bars);
+    if (isAllOrders) {
+      tca.drop(Map.of());
+    } else {
+      orderSymbols.forEach(symbol -> tca.drop(Map.of(Column.SYMBOL.columnName(), symbol)));
     }
 
-    SortedSet<String> symbols = new TreeSet<>(touched.marketSymbols);
-    symbols.addAll(touched.orderSymbols);
-    boolean isAllOrders = touched.allOrders;
+    SortedSet<String> symbols = new TreeSet<>(quoteCuts.symbols());
     try (TcaDay costs =
-        TcaDay.read(orders, executions, reference, date, isAllOrders ? null : symbols)) {
+        TcaDay.read(
+            sources.orders(), sources.executions(), sources.reference(), date, isAllOrders ? null : orderSymbols)) {
       Set<String> traded = costs.symbols();
       symbols.addAll(traded);
-      if (isAllOrders) {
-        tca.drop(Map.of());
-      } else {
-        traded.forEach(symbol -> tca.drop(Map.of(SYMBOL, symbol)));
-      }
-
+      long fromNs =
+          traded.isEmpty() ? Math.min(quoteCuts.earliestNs(), barCuts.earliestNs()) : Long.MIN_VALUE;
       try (MarketDay market =
-          MarketDay.read(marketData, date, touched.allMarket ? null : symbols, this::note)) {
+          MarketDay.read(sources.lake(), sources.marketData(), date, barCuts.isAll() ? null : symbols, fromNs)) {
         symbols.addAll(market.symbols());
         for (String symbol : symbols) {
+          Function<Consumer<Quote>, Replayed> replay = tape -> replay(market, symbol, tape, quotes, bars);
           if (traded.contains(symbol)) {
-            costs.analyse(
-                symbol, tape -> replay(market, symbol, tape), cost -> tca.add(Shapes.TCA, cost));
+            costs.analyse(symbol, replay, cost -> tca.add(Shapes.TCA, cost));
           } else {
-            replay(market, symbol, quote -> {});
+            replay(market, symbol, quote -> {}, quotes, bars);
           }
         }
       }
     }
 
-    dropStale();
     steps.forEach(Step::endDay);
     return symbols.size();
   }
 
-  private void note(Record row) {
-    String symbol = Fields.text(row, Column.SYMBOL);
-    if (symbol == null) {
-      return;
-    }
-
-    Book book = new Book(symbol, requireNonNull(Fields.text(row, Column.VENUE)));
-    long tsNs = Fields.number(row, Column.TS_NS);
-    news(quoteNews, book).add(tsNs, isOld(quotes, row));
-    if (Fields.get(row, Column.PRINTABLE) != null) {
-      news(barNews, book).add(tsNs, isOld(bars, row));
-    } else if ("BREAK".equals(Fields.text(row, Column.EVENT_TYPE)) && !isOld(bars, row)) {
-      news(barNews, book).addTimeless();
-    }
-  }
-
-  private boolean isOld(Step step, Record row) {
-    return !touched.allMarket && Source.covers(step.covered(), row);
-  }
-
-  private Replayed replay(MarketDay market, String symbol, Consumer<Quote> tape) {
+  private Replayed replay(MarketDay market, String symbol, Consumer<Quote> tape, Step quotes, Step bars) {
     Replayed replayed =
         market.replay(
             symbol,
             tape.andThen(
                 quote -> {
-                  if (quote.tsNs() >= fromNs(quoteNews, symbol, quote.feed())) {
+                  if (quoteCuts.includes(symbol, quote.feed(), quote.tsNs())) {
                     quotes.add(Shapes.QUOTES, new Shapes.Of<>(date, symbol, quote.feed(), quote));
                   }
                 }));
     for (Bar bar : Bar.of(replayed.prints())) {
-      long fromNs = fromNs(barNews, symbol, bar.feed());
-      if (fromNs == Long.MIN_VALUE || bar.minuteNs() >= Bar.minuteOf(fromNs)) {
+      if (barCuts.includes(symbol, bar.feed(), bar.minuteNs())) {
         bars.add(Shapes.BARS, new Shapes.Of<>(date, symbol, bar.feed(), bar));
       }
     }
 
     return replayed;
-  }
-
-  /** Rows that come in order only add quotes, and reopen at most one bar. */
-  private void dropStale() {
-    quoteNews.forEach(
-        (book, news) -> {
-          if (news.isLate()) {
-            quotes.drop(Map.of(SYMBOL, book.symbol(), VENUE, book.venue()));
-          }
-        });
-    barNews.forEach(
-        (book, news) -> {
-          if (news.isLate()) {
-            bars.drop(Map.of(SYMBOL, book.symbol(), VENUE, book.venue()));
-          } else if (news.hasOld() && news.lastOldNs() >= Bar.minuteOf(news.fromNs())) {
-            long minute = Bar.minuteOf(news.fromNs());
-            bars.drop(Map.of(SYMBOL, book.symbol(), VENUE, book.venue(), "ts_ns", minute));
-          }
-        });
-  }
-
-  private static long fromNs(Map<Book, BookNews> all, String symbol, Feed feed) {
-    return news(all, new Book(symbol, feed.venue())).fromNs();
-  }
-
-  private static BookNews news(Map<Book, BookNews> all, Book book) {
-    return all.computeIfAbsent(book, unused -> new BookNews());
   }
 }

@@ -1,5 +1,6 @@
 package io.tapelake.queries.derived;
 
+import java.util.Collection;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.executions.Executions;
@@ -31,31 +32,28 @@ import org.apache.iceberg.util.SnapshotUtil;
  * this one began. So it may be killed between any two commits, or run beside another.
  */
 final class Refresh {
-  private final Lake lake;
+  
   private final Instant startedAt = Instant.now();
   private final Step quotes;
   private final Step bars;
   private final Step tca;
   private final List<Withdrawal> withdrawals;
-  private final Pins pins;
+  private final Sources sources;
   private final Source marketData;
   private final Source orders;
 
   /** Fixes what the refresh will read. */
   Refresh(Lake lake) {
-    this.lake = lake;
+    
     this.quotes = new Step(lake, DerivedTable.QUOTES);
     this.bars = new Step(lake, DerivedTable.BARS);
     this.tca = new Step(lake, DerivedTable.TCA);
 
     // Before the pins, so that a withdrawal that counts as applied has left no row in them.
     this.withdrawals = Withdrawals.read(lake).all();
-    this.pins = AsOf.NOW.resolve(lake, TcaReport.TABLES);
-    this.marketData = Source.of(pins, EventTable.MARKET_DATA);
-    this.orders =
-        new Source(
-            pins.table(EventTable.ORDERS.tableName()),
-            Progress.of(pins.table(Executions.TABLE).table()));
+    this.sources = Sources.current(lake);
+    this.marketData = sources.marketData();
+    this.orders = sources.orders();
   }
 
   String run() {
@@ -72,13 +70,10 @@ final class Refresh {
         .distinct()
         .forEach(touched::add);
 
-    Reference reference = Source.reference(lake, pins);
-    SortedMap<LocalDate, Touched.Day> days = touched.days();
+    Collection<DayRefresh> days = touched.days().values();
     int symbols = 0;
-    for (Map.Entry<LocalDate, Touched.Day> day : days.entrySet()) {
-      symbols +=
-          new DayRefresh(day.getKey(), day.getValue(), quotes, bars, tca)
-              .run(marketData, orders, pins.table(Executions.TABLE), reference);
+    for (DayRefresh day : days) {
+      symbols += day.run(sources, quotes, bars, tca);
     }
 
     List<String> written = new ArrayList<>();
@@ -92,12 +87,12 @@ final class Refresh {
   }
 
   private boolean commit(Step step) {
-    List<Source> sources =
+    List<Source> read =
         step.derived().sources().stream()
             .map(table -> table == EventTable.ORDERS ? orders : marketData)
             .toList();
     Map<String, Long> sequences = new HashMap<>();
-    for (Source source : sources) {
+    for (Source source : read) {
       sequences.put(source.table().uuid().toString(), coveredSequence(source, step.mark()));
     }
 
@@ -107,7 +102,7 @@ final class Refresh {
             .map(Withdrawal::id)
             .collect(Collectors.toSet());
     return step.commit(
-        sources.stream().map(Source::end).toList(), new Mark(startedAt, sequences, applied));
+        read.stream().map(Source::end).toList(), new Mark(startedAt, sequences, applied));
   }
 
   /** That of the source's newest snapshot to have no row past the refresh's end. */

@@ -1,5 +1,9 @@
 package io.tapelake.queries.derived;
 
+import java.util.function.Consumer;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.data.IcebergGenerics;
 import io.tapelake.events.Column;
 import io.tapelake.queries.day.Shape;
 import io.tapelake.queries.day.Source;
@@ -83,6 +87,16 @@ final class Step {
 
   void startDay(LocalDate day) {
     this.date = day;
+  }
+
+  /** Reads the day's rows as they were when the step began. */
+  void scanDay(Expression filter, List<String> columns, Consumer<Record> stored) {
+    try (CloseableIterable<Record> records =
+        IcebergGenerics.read(table).where(Expressions.and(Source.days(date, date), filter)).select(columns).build()) {
+      records.forEach(stored);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Drops the day's stored rows that have these values. With none, it drops them all. */

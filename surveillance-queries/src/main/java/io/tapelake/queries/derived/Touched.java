@@ -24,21 +24,10 @@ import org.apache.iceberg.data.Record;
 
 /** Finds the days and symbols that new rows and withdrawals bear on. */
 final class Touched {
-  /** What is to be worked out again of one trading date. */
-  static final class Day {
-    final Set<String> marketSymbols = new HashSet<>();
-    final Set<String> orderSymbols = new HashSet<>();
-
-    /** Every symbol's quotes and bars, from nothing. */
-    boolean allMarket;
-
-    boolean allOrders;
-  }
-
   private static final List<Column> COLUMNS =
-      List.of(Column.TRADING_DATE, Column.SYMBOL, Column.EVENT_TYPE);
+      List.of(Column.TRADING_DATE, Column.SYMBOL, Column.EVENT_TYPE, Column.VENUE, Column.TS_NS);
 
-  private final SortedMap<LocalDate, Day> days = new TreeMap<>();
+  private final SortedMap<LocalDate, DayRefresh> days = new TreeMap<>();
   private final Source orders;
   private final OtherDays others = new OtherDays();
 
@@ -48,21 +37,7 @@ final class Touched {
 
   /** Takes the rows of {@code market_data} that some of the steps' tables lack. */
   void addMarketData(Source marketData, List<Step> steps) {
-    readNew(
-        marketData,
-        steps,
-        List.of(),
-        (date, row) -> {
-          Day day = day(date);
-          String symbol = Fields.text(row, Column.SYMBOL);
-          if (symbol != null) {
-            day.marketSymbols.add(symbol);
-          } else {
-            // Such a row shows how far the feed has come, which may settle any order's values.
-            day.allOrders = true;
-            day.allMarket |= "BREAK".equals(Fields.text(row, Column.EVENT_TYPE));
-          }
-        });
+    readNew(marketData, steps, List.of(), (date, row) -> day(date).touchMarket(row));
   }
 
   void addOrders(Step tca) {
@@ -73,7 +48,7 @@ final class Touched {
         (date, row) -> {
           String symbol = Fields.text(row, Column.SYMBOL);
           if (symbol != null) {
-            day(date).orderSymbols.add(symbol);
+            day(date).touchOrders(symbol);
             others.add(row);
           }
         });
@@ -82,11 +57,10 @@ final class Touched {
   void add(Withdrawal withdrawal) {
     for (Part part : withdrawal.parts()) {
       if (part.marketData() > 0 && part.day() != null) {
-        day(part.day()).allMarket = true;
-        day(part.day()).allOrders = true;
+        day(part.day()).touchAllMarket();
       }
 
-      part.tradingDates().forEach(date -> day(date).allOrders = true);
+      part.tradingDates().forEach(date -> day(date).touchAllOrders());
     }
 
     // A bust that is withdrawn brings back a fill, which may be an earlier day's.
@@ -96,13 +70,13 @@ final class Touched {
         .forEach(date -> others.addBefore(orders.table(), withdrawal.tag(), date));
   }
 
-  SortedMap<LocalDate, Day> days() {
-    others.find(orders, (date, symbol) -> day(date).orderSymbols.add(symbol));
+  SortedMap<LocalDate, DayRefresh> days() {
+    others.find(orders, (date, symbol) -> day(date).touchOrders(symbol));
     return days;
   }
 
-  private Day day(LocalDate date) {
-    return days.computeIfAbsent(date, unused -> new Day());
+  private DayRefresh day(LocalDate date) {
+    return days.computeIfAbsent(date, DayRefresh::new);
   }
 
   /** Offsets decide what is new. Sequence numbers only spare reading the files of old days. */

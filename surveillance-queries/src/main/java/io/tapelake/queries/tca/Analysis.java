@@ -99,10 +99,7 @@ final class Analysis {
     flag("PARENT_FILLS_LEFT_OUT", family.hasEchoes());
     flag("CURRENCY_ASSUMED", setting.isCurrencyAssumed());
     flag("NO_MARKET_DATA", setting.feeds().isEmpty());
-    flag(
-        "MARKET_DATA_ENDS",
-        !setting.feeds().isEmpty() && !tape.hasReached(Math.max(firstNs, lastNs)));
-    flag("INCOMPLETE_BOOK", !setting.feeds().isEmpty() && !tape.isComplete());
+    noteFeedsAt(Math.max(firstNs, lastNs));
     return new ParentCost(
         setting.date(),
         setting.symbol(),
@@ -247,8 +244,13 @@ final class Analysis {
       return null;
     }
 
-    flag("MARKET_DATA_ENDS", !setting.feeds().isEmpty() && !tape.hasReached(tsNs));
+    noteFeedsAt(tsNs);
     return tape.midAt(setting.feeds(), tsNs);
+  }
+
+  private void noteFeedsAt(long tsNs) {
+    flag("MARKET_DATA_ENDS", !tape.hasReached(setting.feeds(), tsNs));
+    flag("INCOMPLETE_BOOK", !tape.isCompleteAt(setting.feeds(), tsNs));
   }
 
   private ParentCost.Benchmarks benchmarks(

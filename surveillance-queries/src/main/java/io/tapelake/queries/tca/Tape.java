@@ -48,11 +48,12 @@ final class Tape {
     final List<Volume> totals = new ArrayList<>(List.of(Volume.NONE));
     final Long2LongMap matchTimes = new Long2LongOpenHashMap();
     final LongSet broken = new LongOpenHashSet();
+ long storedThroughNs;
+ long doubtfulFromNs;
   }
 
   private final Map<Feed, Venue> venues = new HashMap<>();
-  private long reachedNs = Order.NEVER;
-  private boolean complete = true;
+  
 
   void add(Quote quote) {
     Venue venue = venue(quote.feed());
@@ -67,8 +68,12 @@ final class Tape {
   }
 
   void finish(Replayed replayed) {
-    this.reachedNs = replayed.reachedNs();
-    this.complete = replayed.isComplete();
+    for (Replayed.Reach reach : replayed.reaches()) {
+      venue(reach.feed()).storedThroughNs = reach.storedThroughNs();
+      venue(reach.feed()).doubtfulFromNs = reach.doubtfulFromNs();
+    }
+
+
     for (Print print : replayed.prints()) {
       Venue venue = venue(print.feed());
       BigDecimal quantity = Decimals.toBigDecimal(print.quantity());
@@ -88,17 +93,18 @@ final class Tape {
     return venues.keySet();
   }
 
-  boolean isComplete() {
-    return complete;
+  boolean isCompleteAt(List<Feed> feeds, long tsNs) {
+    return feeds.stream().allMatch(feed -> tsNs < venue(feed).doubtfulFromNs);
   }
 
-  boolean hasReached(long tsNs) {
-    return tsNs != Order.NEVER && tsNs <= reachedNs;
+  /** A feed that has stopped would leave a stale quote among the others. */
+  boolean hasReached(List<Feed> feeds, long tsNs) {
+    return feeds.stream().allMatch(feed -> tsNs <= venue(feed).storedThroughNs);
   }
 
   /** The mid that an event found: nothing of its own nanosecond counts. */
   @Nullable BigDecimal midBefore(List<Feed> feeds, long tsNs) {
-    return hasReached(tsNs) ? midAt(feeds, tsNs - 1) : null;
+    return tsNs == Order.NEVER ? null : midAt(feeds, tsNs - 1);
   }
 
   /** Halfway between the best bid and offer of all these feeds; null if one-sided or crossed. */
@@ -114,7 +120,7 @@ final class Tape {
       }
     }
 
-    return !hasReached(tsNs) || bid == NO_BID || ask == NO_ASK || bid > ask
+    return !hasReached(feeds, tsNs) || bid == NO_BID || ask == NO_ASK || bid > ask
         ? null
         : Decimals.toBigDecimal(bid + ask).multiply(HALF);
   }
@@ -122,7 +128,7 @@ final class Tape {
   /** Both ends count. */
   Volume volume(List<Feed> feeds, long fromNs, long toNs) {
     Volume sum = Volume.NONE;
-    if (fromNs != Order.NEVER && fromNs <= toNs && hasReached(toNs)) {
+    if (fromNs != Order.NEVER && fromNs <= toNs && hasReached(feeds, toNs)) {
       for (Feed feed : feeds) {
         Venue venue = venue(feed);
         Volume before = venue.totals.get(countUpTo(venue.printTimes, fromNs - 1));

@@ -1,5 +1,7 @@
 package io.tapelake.queries.day;
 
+import io.tapelake.events.Column;
+import java.util.Comparator;
 import java.util.ArrayList;
 import java.math.BigDecimal;
 import java.io.ByteArrayOutputStream;
@@ -47,8 +49,35 @@ public final class Script {
     return send(message('B', time).putLong(match));
   }
 
-  public Script endOfMessages() {
-    return send(message('S', "20:05:00").putShort(1, (short) 0).put((byte) 'C'));
+  public List<DayLake.Row> rows() {
+    return together(this);
+  }
+
+  /** Some symbols' events, with their market data as one whole feed. */
+  public static List<DayLake.Row> together(Script... scripts) {
+    List<DayLake.Row> feed = new ArrayList<>();
+    StringBuilder log = new StringBuilder();
+    for (Script script : scripts) {
+      feed.addAll(script.marketData());
+      log.append(script.fix);
+    }
+
+    List<DayLake.Row> rows = new ArrayList<>();
+    if (!feed.isEmpty()) {
+      rows.addAll(systemEvent(scripts[0].date, "03:00:00", 'O'));
+      feed.sort(Comparator.comparingLong(row -> Fields.time(row.event())));
+      rows.addAll(feed);
+      rows.addAll(systemEvent(scripts[0].date, "20:05:00", 'C'));
+      for (int i = 0; i < rows.size(); i++) {
+        rows.get(i).event().set(Column.SEQUENCE, i + 1);
+      }
+    }
+
+    if (!log.isEmpty()) {
+      rows.addAll(DayLake.decode("day.fix", log.toString().getBytes(UTF_8)));
+    }
+
+    return rows;
   }
 
   /** An execution report with these fields, parted by bars. */
@@ -68,17 +97,12 @@ public final class Script {
         .format(date.atTime(LocalTime.parse(time)).plusHours(5));
   }
 
-  public List<DayLake.Row> rows() {
-    List<DayLake.Row> rows = new ArrayList<>();
-    if (itch.size() > 0) {
-      rows.addAll(DayLake.decode(date + ".itch", itch.toByteArray()));
-    }
+  private List<DayLake.Row> marketData() {
+    return itch.size() == 0 ? List.of() : DayLake.decode(date + ".itch", itch.toByteArray());
+  }
 
-    if (!fix.isEmpty()) {
-      rows.addAll(DayLake.decode("day.fix", fix.toString().getBytes(UTF_8)));
-    }
-
-    return rows;
+  private static List<DayLake.Row> systemEvent(LocalDate date, String time, char code) {
+    return new Script(date, "").send(message('S', time).putShort(1, (short) 0).put((byte) code)).marketData();
   }
 
   private long add(String time, char side, String price) {

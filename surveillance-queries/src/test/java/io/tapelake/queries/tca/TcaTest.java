@@ -1,5 +1,6 @@
 package io.tapelake.queries.tca;
 
+import io.tapelake.events.Column;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import java.util.stream.Collectors;
@@ -28,9 +29,7 @@ class TcaTest {
     lake = new DayLake(folder);
     lake.loadInstruments("symbol,currency,multiplier,price_scale\nESH6,USD,50,0.01\n");
     lake.load(
-        Stream.of(workedExample(DATE), thinBook(), amended(), foreign(), future(), family())
-            .flatMap(script -> script.rows().stream())
-            .toList());
+        Script.together(workedExample(DATE), thinBook(), amended(), foreign(), future(), family()));
     orders = report(Pins.current(lake.lake()), DATE, TcaReport.By.ORDER);
   }
 
@@ -52,8 +51,7 @@ class TcaTest {
         .report("10:02:00.003", order + "150=F|39=1|17=F|32=700|31=40.05|880=2|851=2|14=700|151=300|12=17|13=3")
         .quote("10:02:30", "40.07", "40.09")
         .report("10:03:00", order + "150=4|39=4|14=700|151=0")
-        .quote("10:03:00", "40.09", "40.11")
-        .endOfMessages();
+        .quote("10:03:00", "40.09", "40.11");
   }
 
   @Test
@@ -80,7 +78,7 @@ class TcaTest {
   private static Script thinBook() {
     Script day = new Script(DATE, "THIN");
     day.quote("10:00:00", "10.00", null).quote("11:00:00", "10.05", "10.01");
-    day.quote("12:00:00", "10.00", "10.02").endOfMessages();
+    day.quote("12:00:00", "10.00", "10.02");
     for (String id : List.of("10:30:00", "11:30:00", "15:59:30")) {
       String order = "54=2|38=100|40=1|15=USD|11=" + id + "|37=" + id + "|";
       day.report(id, order + "150=0|39=0").report(id, order + "150=F|39=2|32=100|31=10|151=0");
@@ -121,7 +119,7 @@ class TcaTest {
   }
 
   private static Script foreign() {
-    Script day = new Script(DATE, "BA").quote("09:30:00", "199", "201").endOfMessages();
+    Script day = new Script(DATE, "BA").quote("09:30:00", "199", "201");
     Map.of("GBP", "15=GBP|100=XLON|", "NONE", "100=XLON|", "HOME", "100=XNAS|")
         .forEach(
             (id, where) -> {
@@ -160,7 +158,6 @@ class TcaTest {
     String second = BUY + "38=100|37=C2|526=P|100=XBOS|";
     return new Script(DATE, "KIN")
         .quote("09:30:00", "29.99", "30.01")
-        .endOfMessages()
         .report("10:00:00", parent + "150=0|39=0")
         .report("10:00:00", "54=1|38=50|40=1|1=HOUSE|15=USD|11=HEDGE|37=H|526=P|150=0|39=0")
         .report("10:00:01", first + "150=0|39=0")
@@ -221,11 +218,23 @@ class TcaTest {
   @Test
   void aQuoteIsNotCarriedPastTheEndOfItsFeed() {
     LocalDate date = DATE.plusDays(2);
-    lake.load(workedExample(date).rows().stream().filter(row -> row.event().has(Column.SYMBOL)).toList());
+    lake.load(workedExample(date).rows().stream().filter(row -> !"END_OF_MESSAGES".equals(row.event().string(Column.STATUS))).toList());
 
     assertThat(report(Pins.current(lake.lake()), date, TcaReport.By.ORDER))
         .map(row -> values(row, "markout_1m_bps markout_5m_bps flags"))
         .containsExactly("12.484395 - [MARKET_DATA_ENDS]");
+  }
+
+  @Test
+  void aGapInTheFeedIsFlagged() {
+    LocalDate date = DATE.plusDays(3);
+    List<DayLake.Row> rows = workedExample(date).rows();
+    rows.remove(7);
+    lake.load(rows);
+
+    assertThat(report(Pins.current(lake.lake()), date, TcaReport.By.ORDER))
+        .map(row -> values(row, "vwap flags"))
+        .containsExactly("40.05 [INCOMPLETE_BOOK]");
   }
 
   private static List<Map<String, String>> report(Pins pins, LocalDate date, TcaReport.By by) {
