@@ -1,24 +1,25 @@
 package io.tapelake.cli;
 
+import io.tapelake.deploy.Settings;
+import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.asof.AsOf;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ExitCode;
 import io.tapelake.queries.export.Export;
+import io.tapelake.queries.export.Tally;
 import io.tapelake.tables.Lake;
-import java.util.List;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import java.nio.file.Path;
-import io.tapelake.deploy.Settings;
 import picocli.CommandLine.Spec;
-import java.util.StringJoiner;
-import io.tapelake.queries.export.Tally;
-import io.tapelake.events.TapelakeException;
+
 @Command(
     name = "export",
     description = "Writes a day's orders in a regulator's shape. No regulator has validated it.",
@@ -50,7 +51,9 @@ final class ExportCommand extends Subcommand {
     return ExitCode.USAGE;
   }
 
-  @Command(name = "rts24", description = "Order records in the fields of MiFID II's RTS 24, as CSV.")
+  @Command(
+      name = "rts24",
+      description = "Order records in the fields of MiFID II's RTS 24, as CSV.")
   int rts24(
       @Mixin Day day,
       @Mixin AsOfOption asOf,
@@ -74,7 +77,11 @@ final class ExportCommand extends Subcommand {
   }
 
   private int export(
-      Export.Kind kind, Day day, AsOfOption asOf, @Nullable String venue, @Nullable String reporter) {
+      Export.Kind kind,
+      Day day,
+      AsOfOption asOf,
+      @Nullable String venue,
+      @Nullable String reporter) {
     Export.Request request;
     try {
       request = new Export.Request(kind, day.date, venue, reporter);
@@ -91,7 +98,8 @@ final class ExportCommand extends Subcommand {
     }
 
     Terminal terminal = tapelake.terminal();
-    terminal.say("Wrote %s: %s.".formatted(folder.resolve(request.fileName()), counts(tally.records())));
+    terminal.say(
+        "Wrote %s: %s.".formatted(folder.resolve(request.fileName()), counts(tally.records())));
     terminal.say("Events that give no record: %s.".formatted(counts(tally.leftOut())));
     terminal.say("No regulator has validated this format. The source could not fill these fields:");
     try (ResultPrinter printer = tapelake.printer()) {

@@ -1,35 +1,37 @@
 package io.tapelake.queries.day;
 
-import java.util.ArrayList;
-import io.tapelake.queries.book.BookListener;
-import io.tapelake.queries.book.Books;
-import java.nio.ByteBuffer;
-import org.apache.iceberg.io.CloseableIterable;
-import io.tapelake.events.Column;
-import java.util.function.Consumer;
-import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.FileScanTask;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import io.tapelake.queries.book.Instrument;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.tapelake.queries.book.MarketView;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.Schema;
-import java.util.Set;
-import io.tapelake.tables.StoredRows;
-import org.apache.iceberg.Table;
-import io.tapelake.queries.book.TradingDay;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import io.tapelake.events.Column;
+import io.tapelake.queries.book.BookListener;
+import io.tapelake.queries.book.Books;
+import io.tapelake.queries.book.Instrument;
+import io.tapelake.queries.book.MarketView;
+import io.tapelake.queries.book.TradingDay;
+import io.tapelake.tables.Lake;
+import io.tapelake.tables.StoredRows;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A trading date's quotes and trades. The books are replayed once, a venue at a time, and what they
  * show is then given a symbol at a time.
@@ -98,11 +100,13 @@ public final class MarketDay implements AutoCloseable {
           long first = bytes.getLong();
           if (kind == QUOTE) {
             quotes.accept(
-                new Quote(feed, item.tsNs(), first, bytes.getLong(), bytes.getLong(), bytes.getLong()));
+                new Quote(
+                    feed, item.tsNs(), first, bytes.getLong(), bytes.getLong(), bytes.getLong()));
             return;
           }
 
-          Print print = new Print(feed, item.tsNs(), bytes.getLong(), bytes.getLong(), bytes.getLong());
+          Print print =
+              new Print(feed, item.tsNs(), bytes.getLong(), bytes.getLong(), bytes.getLong());
           Match match = new Match(feed.venue(), print.match());
           if (print.match() == 0 || printed.add(match)) {
             (print.match() != 0 && broken.contains(match) ? takenBack : prints).add(print);
@@ -154,7 +158,8 @@ public final class MarketDay implements AutoCloseable {
   private static @Nullable String currency(Source marketData, LocalDate date, String venue) {
     Table table = marketData.table();
     Schema schema = table.schema().select(Source.names(List.of(Column.VENUE, Column.CURRENCY)));
-    Expression filter = Expressions.and(Source.days(date, date), Source.in(Column.VENUE, List.of(venue)));
+    Expression filter =
+        Expressions.and(Source.days(date, date), Source.in(Column.VENUE, List.of(venue)));
     for (FileScanTask file : marketData.pinned().files(filter)) {
       try (CloseableIterable<Record> rows = StoredRows.records(table, file, schema)) {
         for (Record row : rows) {
@@ -184,7 +189,13 @@ public final class MarketDay implements AutoCloseable {
 
     @Override
     public void quote(Quote quote) {
-      add(QUOTE, quote.tsNs(), quote.bidPrice(), quote.bidQuantity(), quote.askPrice(), quote.askQuantity());
+      add(
+          QUOTE,
+          quote.tsNs(),
+          quote.bidPrice(),
+          quote.bidQuantity(),
+          quote.askPrice(),
+          quote.askQuantity());
     }
 
     @Override

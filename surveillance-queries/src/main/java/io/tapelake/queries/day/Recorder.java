@@ -1,11 +1,12 @@
 package io.tapelake.queries.day;
 
+import io.tapelake.detection.Levels;
 import io.tapelake.queries.book.Book;
 import io.tapelake.queries.book.BookEvent;
 import io.tapelake.queries.book.BookListener;
 import io.tapelake.queries.book.Caveat;
 import io.tapelake.queries.book.Completeness;
-import io.tapelake.detection.Levels;
+
 /** Turns the replay of one symbol at one venue into quotes and trades. */
 final class Recorder implements BookListener {
   /** Takes them in feed order. */
@@ -65,7 +66,8 @@ final class Recorder implements BookListener {
       }
     }
 
-    sink.end(new Replayed.Reach(feed, endedNs == Order.NEVER ? Long.MAX_VALUE : endedNs, doubtfulNs));
+    sink.end(
+        new Replayed.Reach(feed, endedNs == Order.NEVER ? Long.MAX_VALUE : endedNs, doubtfulNs));
   }
 
   private void giveQuote() {

@@ -1,6 +1,7 @@
 package io.tapelake.queries.day;
 
 import java.util.List;
+
 /**
  * What a symbol's market data showed, other than its quotes.
  *

@@ -1,16 +1,17 @@
 package io.tapelake.queries.derived;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.tapelake.events.Column;
-import org.apache.iceberg.expressions.Expressions;
 import io.tapelake.queries.day.Feed;
 import io.tapelake.queries.day.Fields;
+import io.tapelake.queries.day.Source;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.tapelake.queries.day.Source;
+import java.util.stream.Collectors;
+import org.apache.iceberg.expressions.Expressions;
+
 /**
  * For {@code quotes} or {@code bars} on one day, from when each book's rows are written again.
  * Events that come in order leave the stored quotes alone, and reopen at most one bar.
@@ -63,10 +64,12 @@ final class Cuts {
     Map<Key, List<Long>> stale = new HashMap<>();
     step.scanDay(
         Expressions.and(
-            Source.in(Column.SYMBOL, symbols()), Expressions.greaterThanOrEqual(TIME, earliestNs())),
+            Source.in(Column.SYMBOL, symbols()),
+            Expressions.greaterThanOrEqual(TIME, earliestNs())),
         List.of(SYMBOL, VENUE, TIME),
         row -> {
-          Key key = new Key(String.valueOf(row.getField(SYMBOL)), String.valueOf(row.getField(VENUE)));
+          Key key =
+              new Key(String.valueOf(row.getField(SYMBOL)), String.valueOf(row.getField(VENUE)));
           long tsNs = Fields.number(row, Column.TS_NS);
           if (tsNs >= times.getOrDefault(key, Long.MAX_VALUE)) {
             List<Long> its = stale.computeIfAbsent(key, unused -> new ArrayList<>());
@@ -81,7 +84,8 @@ final class Cuts {
             times.put(key, Long.MIN_VALUE);
             step.drop(Map.of(SYMBOL, key.symbol(), VENUE, key.venue()));
           } else {
-            its.forEach(tsNs -> step.drop(Map.of(SYMBOL, key.symbol(), VENUE, key.venue(), TIME, tsNs)));
+            its.forEach(
+                tsNs -> step.drop(Map.of(SYMBOL, key.symbol(), VENUE, key.venue(), TIME, tsNs)));
           }
         });
   }

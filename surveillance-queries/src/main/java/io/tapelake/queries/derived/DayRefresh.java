@@ -1,22 +1,25 @@
 package io.tapelake.queries.derived;
 
 import io.tapelake.events.Column;
-import java.util.function.Consumer;
 import io.tapelake.queries.day.Fields;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
 import io.tapelake.queries.day.MarketDay;
 import io.tapelake.queries.day.Quote;
-import org.apache.iceberg.data.Record;
 import io.tapelake.queries.day.Replayed;
+import io.tapelake.queries.tca.TcaDay;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
-import io.tapelake.queries.tca.TcaDay;
 import java.util.TreeSet;
-/** What is to be worked out again of one trading date. Its books are replayed once for all tables. */
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.data.Record;
+
+/**
+ * What is to be worked out again of one trading date. Its books are replayed once for all tables.
+ */
 final class DayRefresh {
   private final LocalDate date;
   private final Cuts quoteCuts = new Cuts();
@@ -75,16 +78,28 @@ final class DayRefresh {
     SortedSet<String> symbols = new TreeSet<>(quoteCuts.symbols());
     try (TcaDay costs =
         TcaDay.read(
-            sources.orders(), sources.executions(), sources.reference(), date, isAllOrders ? null : orderSymbols)) {
+            sources.orders(),
+            sources.executions(),
+            sources.reference(),
+            date,
+            isAllOrders ? null : orderSymbols)) {
       Set<String> traded = costs.symbols();
       symbols.addAll(traded);
       long fromNs =
-          traded.isEmpty() ? Math.min(quoteCuts.earliestNs(), barCuts.earliestNs()) : Long.MIN_VALUE;
+          traded.isEmpty()
+              ? Math.min(quoteCuts.earliestNs(), barCuts.earliestNs())
+              : Long.MIN_VALUE;
       try (MarketDay market =
-          MarketDay.read(sources.lake(), sources.marketData(), date, barCuts.isAll() ? null : symbols, fromNs)) {
+          MarketDay.read(
+              sources.lake(),
+              sources.marketData(),
+              date,
+              barCuts.isAll() ? null : symbols,
+              fromNs)) {
         symbols.addAll(market.symbols());
         for (String symbol : symbols) {
-          Function<Consumer<Quote>, Replayed> replay = tape -> replay(market, symbol, tape, quotes, bars);
+          Function<Consumer<Quote>, Replayed> replay =
+              tape -> replay(market, symbol, tape, quotes, bars);
           if (traded.contains(symbol)) {
             costs.analyse(symbol, replay, cost -> tca.add(Shapes.TCA, cost));
           } else {
@@ -98,7 +113,8 @@ final class DayRefresh {
     return symbols.size();
   }
 
-  private Replayed replay(MarketDay market, String symbol, Consumer<Quote> tape, Step quotes, Step bars) {
+  private Replayed replay(
+      MarketDay market, String symbol, Consumer<Quote> tape, Step quotes, Step bars) {
     Replayed replayed =
         market.replay(
             symbol,

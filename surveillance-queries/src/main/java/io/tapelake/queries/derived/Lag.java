@@ -9,12 +9,11 @@ import io.tapelake.withdrawal.Withdrawal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import org.apache.iceberg.Snapshot;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -45,22 +44,13 @@ public record Lag(String table, boolean isBehind, Duration lag, @Nullable Instan
     return new Lag(name, !waiting.isEmpty(), Duration.between(since, now), mark.refreshedAt());
   }
 
-  /**
-   * Where commits have expired since the refresh, its time stands in, so the lag is never short.
-   */
+  /** If every commit that the table lacks has expired, the last refresh's time stands in. */
   private static Instant waitingSince(Table source, Mark mark, Instant now) {
-    SortedMap<Long, Snapshot> later = new TreeMap<>();
-    source.snapshots().forEach(snapshot -> later.put(snapshot.sequenceNumber(), snapshot));
-    long next = mark.sequence(source) + 1;
-    for (Snapshot snapshot : later.tailMap(next).values()) {
-      Instant time = Instant.ofEpochMilli(snapshot.timestampMillis());
-      if (snapshot.sequenceNumber() != next++) {
-        return requireNonNullElse(mark.refreshedAt(), time);
-      } else if (snapshot.summary().containsKey(Progress.OFFSETS)) {
-        return time;
-      }
-    }
-
-    return requireNonNullElse(mark.refreshedAt(), now);
+    return StreamSupport.stream(source.snapshots().spliterator(), false)
+        .filter(snapshot -> snapshot.sequenceNumber() > mark.sequence(source))
+        .filter(snapshot -> snapshot.summary().containsKey(Progress.OFFSETS))
+        .map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()))
+        .min(Comparator.naturalOrder())
+        .orElse(requireNonNullElse(mark.refreshedAt(), now));
   }
 }

@@ -2,7 +2,6 @@ package io.tapelake.queries.derived;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tapelake.detection.Engine;
 import io.tapelake.events.Column;
 import io.tapelake.queries.day.Fields;
 import io.tapelake.queries.day.Source;
@@ -48,7 +47,7 @@ final class OtherDays {
   private static final List<String> AMENDMENTS = List.of("BUST", "CORRECTION");
 
   /** As far back as {@code executions} follows a reference, and a day for another calendar. */
-  private static final int REACH_DAYS = Engine.AMENDMENT_DAYS + 1;
+  private static final int REACH_DAYS = 90 + 1;
 
   private static final long COPY_NS = Duration.ofSeconds(1).toNanos();
 

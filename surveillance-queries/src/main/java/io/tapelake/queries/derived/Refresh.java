@@ -1,27 +1,20 @@
 package io.tapelake.queries.derived;
 
-import java.util.Collection;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
-import io.tapelake.executions.Executions;
-import io.tapelake.queries.asof.AsOf;
-import io.tapelake.queries.asof.Pins;
 import io.tapelake.queries.day.Source;
-import io.tapelake.queries.tca.TcaReport;
-import io.tapelake.reference.Reference;
 import io.tapelake.tables.DerivedCommit;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import io.tapelake.withdrawal.Withdrawal;
 import io.tapelake.withdrawal.Withdrawals;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -32,7 +25,7 @@ import org.apache.iceberg.util.SnapshotUtil;
  * this one began. So it may be killed between any two commits, or run beside another.
  */
 final class Refresh {
-  
+
   private final Instant startedAt = Instant.now();
   private final Step quotes;
   private final Step bars;
@@ -44,7 +37,7 @@ final class Refresh {
 
   /** Fixes what the refresh will read. */
   Refresh(Lake lake) {
-    
+
     this.quotes = new Step(lake, DerivedTable.QUOTES);
     this.bars = new Step(lake, DerivedTable.BARS);
     this.tca = new Step(lake, DerivedTable.TCA);

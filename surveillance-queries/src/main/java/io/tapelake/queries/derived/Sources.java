@@ -1,15 +1,16 @@
 package io.tapelake.queries.derived;
 
-import io.tapelake.queries.asof.AsOf;
 import io.tapelake.events.EventTable;
 import io.tapelake.executions.Executions;
-import io.tapelake.tables.Lake;
+import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.queries.asof.Pins;
-import io.tapelake.tables.Progress;
-import io.tapelake.reference.Reference;
 import io.tapelake.queries.day.Source;
 import io.tapelake.queries.tca.TcaReport;
+import io.tapelake.reference.Reference;
+import io.tapelake.tables.Lake;
+import io.tapelake.tables.Progress;
+
 /** What one refresh reads, at pinned commits. {@code orders} ends where {@code executions} does. */
 record Sources(
     Lake lake, Source marketData, Source orders, PinnedTable executions, Reference reference) {

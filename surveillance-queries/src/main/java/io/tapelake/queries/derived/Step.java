@@ -1,9 +1,5 @@
 package io.tapelake.queries.derived;
 
-import java.util.function.Consumer;
-import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.data.IcebergGenerics;
 import io.tapelake.events.Column;
 import io.tapelake.queries.day.Shape;
 import io.tapelake.queries.day.Source;
@@ -19,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -27,9 +24,12 @@ import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
@@ -92,7 +92,10 @@ final class Step {
   /** Reads the day's rows as they were when the step began. */
   void scanDay(Expression filter, List<String> columns, Consumer<Record> stored) {
     try (CloseableIterable<Record> records =
-        IcebergGenerics.read(table).where(Expressions.and(Source.days(date, date), filter)).select(columns).build()) {
+        IcebergGenerics.read(table)
+            .where(Expressions.and(Source.days(date, date), filter))
+            .select(columns)
+            .build()) {
       records.forEach(stored);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,29 +1,30 @@
 package io.tapelake.queries.export;
 
-import java.math.BigDecimal;
-import io.tapelake.events.Column;
-import java.time.format.DateTimeFormatter;
-import io.tapelake.events.EventPair;
-import io.tapelake.queries.day.Fields;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.util.LinkedHashMap;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectWriter;
-import io.tapelake.queries.day.Order;
-import java.util.Set;
-import java.util.UUID;
-import java.io.Writer;
-import java.time.ZoneId;
+import static io.tapelake.queries.export.Tally.NOT_APPLICABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static io.tapelake.queries.export.Tally.NOT_APPLICABLE;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import io.tapelake.events.Column;
+import io.tapelake.events.EventPair;
+import io.tapelake.queries.day.Fields;
+import io.tapelake.queries.day.Order;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An industry member's equity events MENO, MEOR, MEOM and MEOC, as JSON lines. What an exchange
@@ -212,7 +213,8 @@ final class Cat implements Layout {
 
   /** The sender of an agency order may act for its customer or by itself, and does not say. */
   private static @Nullable String initiator(Occurrence event) {
-    return event.code(Column.INITIATOR).equals("CLIENT") && "DEAL".equals(Rts24Codes.capacity(event))
+    return event.code(Column.INITIATOR).equals("CLIENT")
+            && "DEAL".equals(Rts24Codes.capacity(event))
         ? "F"
         : null;
   }

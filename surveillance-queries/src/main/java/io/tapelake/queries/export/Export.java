@@ -1,44 +1,46 @@
 package io.tapelake.queries.export;
 
-import java.nio.file.AccessDeniedException;
-import java.io.BufferedWriter;
-import java.nio.channels.Channels;
-import io.tapelake.events.Column;
-import java.security.DigestOutputStream;
-import io.tapelake.events.EventTable;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import io.tapelake.tables.Lake;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tapelake.queries.day.OrderDay;
-import io.tapelake.queries.day.Orders;
-import java.io.OutputStreamWriter;
-import java.nio.file.Path;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.reference.Reference;
-import io.tapelake.reference.ReferenceKind;
-import io.tapelake.queries.day.Source;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import io.tapelake.events.TapelakeException;
-import java.util.UUID;
-import java.io.UncheckedIOException;
-import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapelake.events.Column;
+import io.tapelake.events.EventTable;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.asof.Pins;
+import io.tapelake.queries.day.OrderDay;
+import io.tapelake.queries.day.Orders;
+import io.tapelake.queries.day.Source;
+import io.tapelake.reference.Reference;
+import io.tapelake.reference.ReferenceKind;
+import io.tapelake.tables.Lake;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.LocalDate;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Writes a day's records and their manifest to a new folder, which appears whole or not at all.
- * The same pins and request give the same bytes.
+ * Writes a day's records and their manifest to a new folder, which appears whole or not at all. The
+ * same pins and request give the same bytes.
  */
 public final class Export {
   public static final String MANIFEST = "manifest.json";
@@ -77,10 +79,13 @@ public final class Export {
     /** Refuses a code that cannot be right. */
     public Request {
       if (venue != null && !venue.matches("[A-Z0-9]{4}")) {
-        throw new TapelakeException("Cannot use the venue '" + venue + "': a MIC has 4 capitals or digits.");
+        throw new TapelakeException(
+            "Cannot use the venue '" + venue + "': a MIC has 4 capitals or digits.");
       } else if (reporter != null && kind == Kind.RTS24 && !isLei(reporter)) {
         throw new TapelakeException(
-            "Cannot use the LEI '" + reporter + "': it needs 20 capitals or digits, and the right check digits.");
+            "Cannot use the LEI '"
+                + reporter
+                + "': it needs 20 capitals or digits, and the right check digits.");
       } else if (reporter != null && kind == Kind.CAT && !reporter.matches("[A-Za-z0-9]{1,7}")) {
         throw new TapelakeException(
             "Cannot use the IMID '" + reporter + "': it needs 1 to 7 letters or digits.");
@@ -107,12 +112,14 @@ public final class Export {
       requireFree(target);
       Pins day = pins.since(request.date().minusDays(1));
       Reference reference = Source.reference(lake, day);
-      try (OrderDay orders = OrderDay.read(Source.of(day, EventTable.ORDERS), request.date(), null)) {
+      try (OrderDay orders =
+          OrderDay.read(Source.of(day, EventTable.ORDERS), request.date(), null)) {
         Files.createDirectories(draft);
         Tally tally = new Tally();
         String hash =
             writeFile(
-                draft.resolve(request.fileName()), out -> records(orders, reference, request, tally, out));
+                draft.resolve(request.fileName()),
+                out -> records(orders, reference, request, tally, out));
         writeFile(draft.resolve(MANIFEST), out -> out.write(manifest(pins, request, tally, hash)));
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         return tally;

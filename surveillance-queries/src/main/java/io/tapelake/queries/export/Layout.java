@@ -1,6 +1,7 @@
 package io.tapelake.queries.export;
 
 import java.io.IOException;
+
 /** Writes events as one regulatory format's records. Text is written as it is. */
 interface Layout {
   /** Called before each symbol's events, which come in order of time. */

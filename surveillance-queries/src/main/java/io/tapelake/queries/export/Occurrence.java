@@ -1,23 +1,24 @@
 package io.tapelake.queries.export;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
 import io.tapelake.events.Column;
 import io.tapelake.events.Copies;
-import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventPair;
 import io.tapelake.queries.day.Fields;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import io.tapelake.queries.day.Order;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalQuery;
-import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /** One real event of an order, with all that its copies say of it. */
 final class Occurrence {
   private final List<Event> copies;

@@ -1,26 +1,27 @@
 package io.tapelake.queries.export;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static io.tapelake.queries.export.Tally.NOT_APPLICABLE;
+import static java.util.Objects.requireNonNullElse;
+
 import io.tapelake.events.Column;
 import io.tapelake.events.EventPair;
 import io.tapelake.queries.day.Fields;
-import java.util.function.Function;
-import java.io.IOException;
 import io.tapelake.reference.InstrumentTerms;
+import io.tapelake.reference.Reference;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import io.tapelake.reference.Reference;
-import java.math.RoundingMode;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import java.io.Writer;
-import static java.util.Objects.requireNonNullElse;
-import static io.tapelake.queries.export.Tally.NOT_APPLICABLE;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The 51 fields of Table 2 of Regulation 2017/580, as CSV with a row for each order event. */
 final class Rts24 implements Layout {
@@ -85,9 +86,15 @@ final class Rts24 implements Layout {
   private void declareParties() {
     add("submitting_entity", this::entity);
     unknown("direct_electronic_access");
-    add("client_identification_code", event -> Rts24Codes.party(event.ofOrder(Column.CLIENT_ID), event, "DEAL"));
-    add("investment_decision_within_firm", event -> Rts24Codes.party(event.extra("party.122"), event, "AOTC", "MTCH"));
-    add("execution_within_firm", event -> either(event.extra("party.12"), event.ofOrder(Column.ALGO_ID)));
+    add(
+        "client_identification_code",
+        event -> Rts24Codes.party(event.ofOrder(Column.CLIENT_ID), event, "DEAL"));
+    add(
+        "investment_decision_within_firm",
+        event -> Rts24Codes.party(event.extra("party.122"), event, "AOTC", "MTCH"));
+    add(
+        "execution_within_firm",
+        event -> either(event.extra("party.12"), event.ofOrder(Column.ALGO_ID)));
     unknown("non_executing_broker");
     add("trading_capacity", Rts24Codes::capacity);
     add("liquidity_provision_activity", event -> event.lists("529", "5"));
@@ -102,17 +109,25 @@ final class Rts24 implements Layout {
     unknown("priority_size");
     unknown("sequence_number");
     add("segment_mic", event -> event.ofOrder(Column.VENUE));
-    add("order_book_code", event -> either(event.text(Column.SOURCE_SYMBOL), event.text(Column.SYMBOL)));
+    add(
+        "order_book_code",
+        event -> either(event.text(Column.SOURCE_SYMBOL), event.text(Column.SYMBOL)));
     add("financial_instrument_identification_code", event -> either(event.text(Column.ISIN), isin));
     add("date_of_receipt", Rts24Codes::receiptDate);
     add("order_identification_code", event -> EventPair.id(event.event(), Column.VENUE_ORDER_ID));
     add("event_affecting_the_order", Rts24Codes::eventCode);
     add("order_type", event -> event.text(Column.ORDER_TYPE));
     add("order_type_classification", Rts24Codes::classification);
-    add("limit_price", event -> Rts24Codes.hasLimit(event) ? price(event, Column.LIMIT_PRICE) : NOT_APPLICABLE);
+    add(
+        "limit_price",
+        event -> Rts24Codes.hasLimit(event) ? price(event, Column.LIMIT_PRICE) : NOT_APPLICABLE);
     unknown("additional_limit_price");
-    add("stop_price", event -> Rts24Codes.isStop(event) ? price(event, Column.STOP_PRICE) : NOT_APPLICABLE);
-    add("pegged_limit_price", event -> Rts24Codes.isPegged(event) ? price(event, Column.LIMIT_PRICE) : NOT_APPLICABLE);
+    add(
+        "stop_price",
+        event -> Rts24Codes.isStop(event) ? price(event, Column.STOP_PRICE) : NOT_APPLICABLE);
+    add(
+        "pegged_limit_price",
+        event -> Rts24Codes.isPegged(event) ? price(event, Column.LIMIT_PRICE) : NOT_APPLICABLE);
     add("transaction_price", event -> Rts24Codes.ifFill(event, price(event, Column.LAST_PRICE)));
     add("price_currency", this::currency);
     add("currency_of_leg_2", event -> Rts24Codes.isPerUnit(event) ? NOT_APPLICABLE : null);
@@ -132,7 +147,9 @@ final class Rts24 implements Layout {
     unknown("minimum_executable_size");
     unknown("mes_first_execution_only");
     add("passive_only_indicator", Rts24Codes::passiveOnly);
-    add("passive_or_aggressive_indicator", event -> Rts24Codes.ifFill(event, Rts24Codes.liquidity(event)));
+    add(
+        "passive_or_aggressive_indicator",
+        event -> Rts24Codes.ifFill(event, Rts24Codes.liquidity(event)));
     add("self_execution_prevention", event -> event.extra("2362") == null ? null : true);
     unknown("strategy_linked_order_identification");
     unknown("routing_strategy");

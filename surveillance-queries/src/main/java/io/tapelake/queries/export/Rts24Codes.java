@@ -1,19 +1,20 @@
 package io.tapelake.queries.export;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
+import static io.tapelake.queries.export.Tally.NOT_APPLICABLE;
+import static java.util.Objects.requireNonNullElse;
+
 import io.tapelake.events.Column;
-import java.time.format.DateTimeFormatter;
+import io.tapelake.queries.day.Order;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.tapelake.queries.day.Order;
 import java.util.Set;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNullElse;
-import static io.tapelake.queries.export.Tally.NOT_APPLICABLE;
+import org.jspecify.annotations.Nullable;
 
 /** The values of RTS 24's fields that follow from an event alone. Null means not known. */
 final class Rts24Codes {
@@ -78,7 +79,8 @@ final class Rts24Codes {
       case "GTC" -> "GTCV";
       case "IOC" -> "IOCV";
       case "FOK" -> "FOKV";
-      case "GTD" -> event.expireTime() != null ? "GTSV" : event.expireDate() != null ? "GTDV" : null;
+      case "GTD" ->
+          event.expireTime() != null ? "GTSV" : event.expireDate() != null ? "GTDV" : null;
       default -> null;
     };
   }
@@ -115,7 +117,8 @@ final class Rts24Codes {
   static @Nullable String priceNotation(Occurrence event) {
     return isPerUnit(event)
         ? "MONE"
-        : Map.of("1", "PERC", "2", "MONE", "9", "YIEL").get(requireNonNullElse(event.extra("423"), ""));
+        : Map.of("1", "PERC", "2", "MONE", "9", "YIEL")
+            .get(requireNonNullElse(event.extra("423"), ""));
   }
 
   static @Nullable String side(Occurrence event) {
@@ -126,7 +129,9 @@ final class Rts24Codes {
     };
   }
 
-  /** Whether an order that waits for a trigger or an auction can trade yet is the venue's to say. */
+  /**
+   * Whether an order that waits for a trigger or an auction can trade yet is the venue's to say.
+   */
   static @Nullable String status(Occurrence event) {
     BigDecimal leaves = event.decimal(Column.LEAVES_QUANTITY);
     if (event.type().equals("SUSPENDED")) {

@@ -3,9 +3,10 @@ package io.tapelake.queries.export;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** Counts what an export wrote, could not fill and left out. */
 public final class Tally {
   /** Stands in a record for a field that does not apply to it. Null stands for one not known. */

@@ -48,12 +48,11 @@ final class Tape {
     final List<Volume> totals = new ArrayList<>(List.of(Volume.NONE));
     final Long2LongMap matchTimes = new Long2LongOpenHashMap();
     final LongSet broken = new LongOpenHashSet();
- long storedThroughNs;
- long doubtfulFromNs;
+    long storedThroughNs;
+    long doubtfulFromNs;
   }
 
   private final Map<Feed, Venue> venues = new HashMap<>();
-  
 
   void add(Quote quote) {
     Venue venue = venue(quote.feed());
@@ -72,7 +71,6 @@ final class Tape {
       venue(reach.feed()).storedThroughNs = reach.storedThroughNs();
       venue(reach.feed()).doubtfulFromNs = reach.doubtfulFromNs();
     }
-
 
     for (Print print : replayed.prints()) {
       Venue venue = venue(print.feed());

@@ -102,7 +102,11 @@ public final class TcaReport {
     try (TcaDay tca = TcaDay.read(orders, executions, Source.reference(lake, day), date, symbols);
         MarketDay market =
             MarketDay.read(
-                lake, Source.of(day, EventTable.MARKET_DATA), date, tca.symbols(), Long.MIN_VALUE)) {
+                lake,
+                Source.of(day, EventTable.MARKET_DATA),
+                date,
+                tca.symbols(),
+                Long.MIN_VALUE)) {
       if (request.by() == By.ORDER) {
         rows.start(report.parents.names());
       }

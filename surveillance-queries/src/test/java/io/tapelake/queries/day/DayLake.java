@@ -1,54 +1,55 @@
 package io.tapelake.queries.day;
 
-import java.util.ArrayList;
+import io.tapelake.catalog.CatalogServer;
 import io.tapelake.events.Batch;
 import io.tapelake.events.BatchBuilder;
-import io.tapelake.tables.BatchWriter;
-import java.math.BigDecimal;
-import java.io.ByteArrayInputStream;
-import io.tapelake.nasdaq.Capture;
-import io.tapelake.catalog.CatalogServer;
 import io.tapelake.events.Channel;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.stream.Collectors;
 import io.tapelake.events.Column;
-import io.tapelake.reference.CsvOptions;
-import org.apache.iceberg.DataFile;
 import io.tapelake.events.DecodeOptions;
-import io.tapelake.reference.Enricher;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
-import io.tapelake.executions.Executions;
 import io.tapelake.events.FileFormat;
-import java.nio.file.Files;
-import io.tapelake.fix.FixLog;
-import io.tapelake.tables.GuardedCommits;
-import java.util.HashMap;
-import java.io.IOException;
-import org.apache.iceberg.data.IcebergGenerics;
-import io.tapelake.nasdaq.ItchFile;
-import java.util.Iterator;
-import io.tapelake.tables.Lake;
-import io.tapelake.tables.Ledger;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import io.tapelake.events.MessageSink;
-import java.util.Objects;
-import io.tapelake.tables.OffsetRange;
+import io.tapelake.events.MessageSink.Skip;
 import io.tapelake.events.Origin;
-import java.nio.file.Path;
+import io.tapelake.executions.Executions;
+import io.tapelake.fix.FixLog;
+import io.tapelake.nasdaq.Capture;
+import io.tapelake.nasdaq.ItchFile;
+import io.tapelake.queries.Rows;
 import io.tapelake.queries.asof.Pins;
-import io.tapelake.tables.Progress;
-import org.apache.iceberg.data.Record;
+import io.tapelake.queries.tca.TcaReport;
+import io.tapelake.reference.CsvOptions;
+import io.tapelake.reference.Enricher;
 import io.tapelake.reference.ReferenceFile;
 import io.tapelake.reference.ReferenceKind;
 import io.tapelake.reference.ReferenceLoader;
-import io.tapelake.queries.Rows;
-import io.tapelake.events.MessageSink.Skip;
-import org.apache.iceberg.Table;
-import io.tapelake.queries.tca.TcaReport;
+import io.tapelake.tables.BatchWriter;
+import io.tapelake.tables.GuardedCommits;
+import io.tapelake.tables.Lake;
+import io.tapelake.tables.Ledger;
+import io.tapelake.tables.OffsetRange;
+import io.tapelake.tables.Progress;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+
 /** A lake in an embedded catalog, whose tables are filled as the archive and derive jobs would. */
 public final class DayLake implements AutoCloseable {
   private static final int PARTITIONS = 2;
@@ -143,7 +144,9 @@ public final class DayLake implements AutoCloseable {
               Object value = values.get(i);
               row.put(
                   names.get(i),
-                  value instanceof BigDecimal number ? number.toPlainString() : Objects.toString(value, ""));
+                  value instanceof BigDecimal number
+                      ? number.toPlainString()
+                      : Objects.toString(value, ""));
             }
 
             rows.add(row);
@@ -161,7 +164,9 @@ public final class DayLake implements AutoCloseable {
   /** Decodes a file's bytes, whose name gives the protocol, and dates the events. */
   public static List<Row> decode(String name, byte[] bytes) {
     FileFormat format =
-        name.endsWith(".itch") ? new ItchFile() : name.endsWith(".pcap") ? new Capture() : new FixLog();
+        name.endsWith(".itch")
+            ? new ItchFile()
+            : name.endsWith(".pcap") ? new Capture() : new FixLog();
     Enricher enricher = Enricher.builtIn();
     List<Row> rows = new ArrayList<>();
     MessageSink sink =
@@ -210,7 +215,9 @@ public final class DayLake implements AutoCloseable {
     Map<Map.Entry<String, Integer>, List<Row>> records = new LinkedHashMap<>();
     for (Row row : rows) {
       int partition = Math.floorMod(Fields.text(row.event(), Column.SYMBOL).hashCode(), PARTITIONS);
-      records.computeIfAbsent(Map.entry(row.channel(), partition), key -> new ArrayList<>()).add(row);
+      records
+          .computeIfAbsent(Map.entry(row.channel(), partition), key -> new ArrayList<>())
+          .add(row);
     }
 
     List<OffsetRange> ranges = new ArrayList<>();
@@ -221,7 +228,8 @@ public final class DayLake implements AutoCloseable {
         for (Iterator<Row> left = record.getValue().iterator(); left.hasNext(); ) {
           builder.add(left.next().event());
           if (builder.isFull() || !left.hasNext()) {
-            byte[] value = builder.take().setChannel(record.getKey().getKey()).build().toByteArray();
+            byte[] value =
+                builder.take().setChannel(record.getKey().getKey()).build().toByteArray();
             long offset = next[partition]++;
             writer.write(Batch.parse(events, value, topic, partition, offset));
             ranges.add(new OffsetRange(topic, "id", partition, offset, offset + 1));

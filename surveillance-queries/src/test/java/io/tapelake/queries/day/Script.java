@@ -1,16 +1,18 @@
 package io.tapelake.queries.day;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tapelake.events.Column;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
 /** Writes one symbol's day by hand, as ITCH and FIX bytes. Times are New York's, in winter. */
 public final class Script {
   private final LocalDate date;
@@ -42,7 +44,13 @@ public final class Script {
 
   public Script trade(String time, int shares, String price, long match) {
     return send(
-        message('P', time).putLong(0).put((byte) 'B').putInt(shares).put(stock()).putInt(ticks(price)).putLong(match));
+        message('P', time)
+            .putLong(0)
+            .put((byte) 'B')
+            .putInt(shares)
+            .put(stock())
+            .putInt(ticks(price))
+            .putLong(match));
   }
 
   public Script breakTrade(String time, long match) {
@@ -85,7 +93,13 @@ public final class Script {
     String stamp = stamp(time);
     String body =
         "35=8|49=BROKER|56=FIRM|34=%d|52=%s|60=%s|55=%s|%s%s|"
-            .formatted(++reports, stamp, stamp, symbol, fields.contains("|17=") ? "" : "17=E" + reports + "|", fields)
+            .formatted(
+                ++reports,
+                stamp,
+                stamp,
+                symbol,
+                fields.contains("|17=") ? "" : "17=E" + reports + "|",
+                fields)
             .replace('|', '\u0001');
     String message = "8=FIX.4.4\u00019=" + body.length() + '\u0001' + body;
     fix.append(message).append("10=%03d\u0001\n".formatted(message.chars().sum() % 256));
@@ -102,7 +116,9 @@ public final class Script {
   }
 
   private static List<DayLake.Row> systemEvent(LocalDate date, String time, char code) {
-    return new Script(date, "").send(message('S', time).putShort(1, (short) 0).put((byte) code)).marketData();
+    return new Script(date, "")
+        .send(message('S', time).putShort(1, (short) 0).put((byte) code))
+        .marketData();
   }
 
   private long add(String time, char side, String price) {
@@ -110,7 +126,13 @@ public final class Script {
       return 0;
     }
 
-    send(message('A', time).putLong(++references).put((byte) side).putInt(1000).put(stock()).putInt(ticks(price)));
+    send(
+        message('A', time)
+            .putLong(++references)
+            .put((byte) side)
+            .putInt(1000)
+            .put(stock())
+            .putInt(ticks(price)));
     return references;
   }
 

@@ -1,13 +1,14 @@
 package io.tapelake.queries.day;
 
-import java.io.ByteArrayOutputStream;
 import io.tapelake.simulator.DayStreams;
-import java.io.IOException;
-import java.util.List;
-import java.time.LocalDate;
 import io.tapelake.simulator.Simulation;
 import io.tapelake.simulator.Size;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** A small simulated day's bytes: each venue's ITCH, the drop copy and the OUCH capture. */
 public record SimulatedDay(List<byte[]> files) {
   public static final LocalDate DATE = LocalDate.of(2026, 3, 4);

@@ -1,14 +1,16 @@
 package io.tapelake.queries.day;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SpoolTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 3_000, 1 << 24})
@@ -28,7 +30,8 @@ class SpoolTest {
       expected.forEach(
           (key, texts) -> {
             List<String> read = new ArrayList<>();
-            spool.read(key, item -> read.add(text(item.tsNs(), ByteBuffer.wrap(item.bytes()).getInt())));
+            spool.read(
+                key, item -> read.add(text(item.tsNs(), ByteBuffer.wrap(item.bytes()).getInt())));
             assertThat(read).isEqualTo(texts.stream().sorted().toList());
           });
     }

@@ -1,50 +1,52 @@
 package io.tapelake.queries.derived;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import io.tapelake.events.Column;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.compaction.Compaction;
 import io.tapelake.compaction.CompactionSettings;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.io.DataWriter;
-import io.tapelake.queries.day.DayLake;
-import org.apache.iceberg.DeleteFiles;
-import java.time.Duration;
+import io.tapelake.compaction.Task;
+import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.executions.Executions;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.data.GenericRecord;
-import java.io.IOException;
-import java.time.Instant;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.util.Map;
-import org.apache.iceberg.types.Types.NestedField;
-import java.time.OffsetDateTime;
-import java.util.Optional;
-import org.apache.iceberg.parquet.Parquet;
-import java.nio.file.Path;
-import java.util.Random;
-import org.apache.iceberg.data.Record;
+import io.tapelake.queries.book.TradingDay;
+import io.tapelake.queries.day.DayLake;
 import io.tapelake.queries.day.Script;
-import java.util.Set;
 import io.tapelake.queries.day.SimulatedDay;
 import io.tapelake.simulator.Size;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import io.tapelake.compaction.Task;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.tapelake.queries.book.TradingDay;
-import java.io.UncheckedIOException;
+import io.tapelake.tables.Lake;
 import io.tapelake.withdrawal.Withdrawals;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types.NestedField;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class DerivedTest {
   private static final LocalDate DATE = LocalDate.of(2026, 1, 13);
   private static final String ORDER = "54=1|40=2|44=21|38=200|15=USD|100=XNAS|11=A|37=1|";
@@ -66,9 +68,10 @@ class DerivedTest {
   @Test
   void refreshesAmidLateEventsBustsAndRewritesEqualOneFromNothing(@TempDir Path scratch)
       throws IOException {
-    Random random = new Random(Long.getLong("seed", 1));
-    List<List<DayLake.Row>> parts = Stream.<List<DayLake.Row>>generate(ArrayList::new).limit(4).toList();
-    for (List<DayLake.Row> file : SimulatedDay.of(Long.getLong("seed", 2), new Size(5, 6_000, 0)).decoded()) {
+    Random random = new Random(1);
+    List<List<DayLake.Row>> parts =
+        Stream.<List<DayLake.Row>>generate(ArrayList::new).limit(4).toList();
+    for (List<DayLake.Row> file : SimulatedDay.of(2, new Size(5, 6_000, 0)).decoded()) {
       for (int i = 0; i < file.size(); i++) {
         // Each file comes in three parts. One row in 400 comes with the next part instead.
         DayLake.Row row = file.get(i);
@@ -79,16 +82,25 @@ class DerivedTest {
       }
     }
 
+    Derived.createTables(lake.lake());
     for (int part = 0; part < parts.size(); part++) {
       lake.load(parts.get(part));
-      Derived.refresh(lake.lake());
-      if (part == 1) {
-        assertThat(compact(scratch)).contains("pack quotes", "fold tca");
+      Refresh refresh = new Refresh(lake.lake());
+      if (part == 2) {
+        // Between the refresh's start and its commits, and with rows that it has yet to see.
+        assertThat(compact(scratch))
+            .contains("settle market_data", "settle orders", "fold quotes", "fold tca");
+      }
+
+      assertThat(refresh.run()).doesNotContain("another refresh");
+      if (part == 2) {
         lake.expire("market_data", "orders", "executions", "quotes", "bars", "tca");
       }
     }
 
-    assertThat(parts.get(3)).map(row -> row.event().string(Column.EVENT_TYPE)).contains("BUST", "BREAK");
+    assertThat(parts.get(3))
+        .map(row -> row.event().string(Column.EVENT_TYPE))
+        .contains("BUST", "BREAK");
     assertThat(lake.rows("tca")).hasSizeGreaterThan(100);
     assertEqualToOneFromNothing();
   }
@@ -110,11 +122,13 @@ class DerivedTest {
     lake.load(rows.subList(4, rows.size() - 2));
 
     assertThat(Derived.refresh(lake.lake())).endsWith("quotes 1, bars 2, tca 0");
-    assertThat(lake.table("quotes").currentSnapshot().summary()).containsEntry("total-delete-files", "0");
+    assertThat(lake.table("quotes").currentSnapshot().summary())
+        .containsEntry("total-delete-files", "0");
     assertThat(texts("quotes", "symbol bid_price bid_quantity ask_price"))
         .containsExactly("O'NEIL 19.98 1000 20.02", "O'NEIL 19.99 1000 null");
     assertThat(bars())
-        .containsExactly("2026-01-13T15:00Z 20 21 19 19 500 20.4 3", "2026-01-13T15:01Z 20 20 20 20 50 20 1");
+        .containsExactly(
+            "2026-01-13T15:00Z 20 21 19 19 500 20.4 3", "2026-01-13T15:01Z 20 20 20 20 50 20 1");
 
     lake.load(rows.subList(rows.size() - 2, rows.size()));
     Derived.refresh(lake.lake());
@@ -127,16 +141,24 @@ class DerivedTest {
     Derived.refresh(lake.lake());
     List<DataFile> bust =
         lake.load(
-            new Script(DATE.plusDays(9), "ONE").report("10:00:00", ORDER + "150=H|39=0|19=ONE|32=200|31=20.01").rows());
+            new Script(DATE.plusDays(90), "ONE")
+                .report("10:00:00", ORDER + "150=H|39=0|19=ONE|32=200|31=20.01")
+                .rows());
 
-    assertThat(Derived.refresh(lake.lake())).isEqualTo("days 2, symbols 2; rows written: quotes 0, bars 0, tca 1");
+    assertThat(Derived.refresh(lake.lake()))
+        .isEqualTo("days 2, symbols 2; rows written: quotes 0, bars 0, tca 1");
     assertThat(texts("tca", "symbol filled_quantity")).containsExactly("ONE 0", "TWO 200");
 
-    withdraw(1, "orders", bust, DATE.plusDays(9));
+    withdraw(1, "orders", bust, DATE.plusDays(90));
     Derived.refresh(lake.lake());
-    assertThat(texts("tca", "symbol filled_quantity arrival_price")).containsExactly("ONE 200 20", "TWO 200 20");
+    assertThat(texts("tca", "symbol filled_quantity arrival_price"))
+        .containsExactly("ONE 200 20", "TWO 200 20");
 
-    withdraw(2, "market_data", day.stream().filter(file -> file.location().contains("market_data")).toList(), DATE);
+    withdraw(
+        2,
+        "market_data",
+        day.stream().filter(file -> file.location().contains("market_data")).toList(),
+        DATE);
     Derived.refresh(lake.lake());
     assertThat(texts("tca", "symbol arrival_price")).containsExactly("ONE null", "TWO null");
     assertThat(lake.rows("quotes")).isEmpty();
@@ -151,11 +173,15 @@ class DerivedTest {
     Derived.createTables(lake.lake());
     Refresh slow = new Refresh(lake.lake());
     Derived.refresh(lake.lake());
-    assertThat(slow.run()).contains("quotes left to another refresh", "bars left to another refresh");
+    assertThat(slow.run())
+        .contains("quotes left to another refresh", "bars left to another refresh");
 
     // What a kill after the first commit leaves.
     Map<String, Long> before =
-        Stream.of("bars", "tca").collect(Collectors.toMap(name -> name, name -> lake.table(name).currentSnapshot().snapshotId()));
+        Stream.of("bars", "tca")
+            .collect(
+                Collectors.toMap(
+                    name -> name, name -> lake.table(name).currentSnapshot().snapshotId()));
     lake.load(rows.subList(4, rows.size()));
     Derived.refresh(lake.lake());
     before.forEach((name, id) -> lake.table(name).manageSnapshots().rollbackTo(id).commit());
@@ -171,21 +197,28 @@ class DerivedTest {
     Derived duty = new Derived(lake.lake(), TARGET);
     assertThat(duty.due(Instant.now())).isEmpty();
     List<DataFile> files = lake.load(traded("ONE").rows());
-    duty.due(Instant.now()).forEach(task -> task.work().get());
+    assertThat(duty.due(Instant.now()).get(0).work().get()).endsWith("quotes 1, bars 1, tca 1");
 
     Table market = lake.table("market_data");
-    DataFile file = files.stream().filter(one -> one.location().contains("market_data")).findAny().orElseThrow();
+    DataFile file =
+        files.stream()
+            .filter(one -> one.location().contains("market_data"))
+            .findAny()
+            .orElseThrow();
     market.newRewrite().deleteFile(file).addFile(file).commit();
     lake.expire("market_data");
     assertThat(duty.due(Instant.now().plus(TARGET))).isEmpty();
 
     lake.load(new Script(DATE, "TWO").report("12:00:00", ORDER + "150=0|39=0").rows());
-    Instant committed = Instant.ofEpochMilli(lake.table("orders").currentSnapshot().timestampMillis());
+    Instant committed =
+        Instant.ofEpochMilli(lake.table("orders").currentSnapshot().timestampMillis());
     assertThat(Derived.lags(lake.lake(), committed.plusSeconds(40)))
         .map(lag -> lag.table() + " " + lag.lag().toSeconds())
         .containsExactly("quotes 0", "bars 0", "tca 40");
     assertThat(duty.due(committed)).isEmpty();
-    assertThat(duty.due(committed.plus(TARGET.dividedBy(2)))).map(Task::plan).containsExactly("bring tca up to date");
+    assertThat(duty.due(committed.plus(TARGET.dividedBy(2))))
+        .map(Task::plan)
+        .containsExactly("bring tca up to date");
   }
 
   private static Script traded(String symbol) {
@@ -200,14 +233,20 @@ class DerivedTest {
   private static Optional<DayLake.Row> undo(DayLake.Row row) {
     Event event = row.event().copy();
     event.set(Column.TS_NS, new TradingDay(SimulatedDay.DATE).at(LocalTime.of(17, 0)));
-    event.set(Column.SEQUENCE, 1_000_000 + (event.has(Column.SEQUENCE) ? event.number(Column.SEQUENCE) : 0));
+    event.set(
+        Column.SEQUENCE,
+        1_000_000 + (event.has(Column.SEQUENCE) ? event.number(Column.SEQUENCE) : 0));
     switch (event.string(Column.EVENT_TYPE)) {
       case "FILL" ->
           event
               .set(Column.EVENT_TYPE, "BUST")
               .set(Column.REF_EXEC_ID, event.string(Column.EXEC_ID))
               .set(Column.EXEC_ID, "X" + event.string(Column.EXEC_ID));
-      case "EXECUTE" -> event.set(Column.EVENT_TYPE, "BREAK").unset(Column.PRINTABLE).unset(Column.ORDER_REFERENCE);
+      case "EXECUTE" ->
+          event
+              .set(Column.EVENT_TYPE, "BREAK")
+              .unset(Column.PRINTABLE)
+              .unset(Column.ORDER_REFERENCE);
       default -> {
         return Optional.empty();
       }
@@ -218,10 +257,10 @@ class DerivedTest {
 
   private List<String> compact(Path scratch) {
     CompactionSettings settings =
-        new CompactionSettings(1 << 26, 2, 2, Duration.ofDays(36_500), Duration.ZERO, scratch);
+        new CompactionSettings(1 << 26, 2, 2, Duration.ZERO, Duration.ZERO, scratch);
     List<String> done = new ArrayList<>();
     for (Task task : new Compaction(lake.lake(), settings).due(Instant.now())) {
-      task.work().get();
+      assertThat(task.work().get()).isNotEmpty();
       done.add(task.name() + " " + task.subject());
     }
 
@@ -251,7 +290,8 @@ class DerivedTest {
     Withdrawals.createTables(lake.lake());
     Table log = lake.table("withdrawals");
     Record row = GenericRecord.create(log.schema());
-    Stream.of("withdrawn_by", "reason", "request", "channel", "tag").forEach(column -> row.setField(column, tag));
+    Stream.of("withdrawn_by", "reason", "request", "channel", "tag")
+        .forEach(column -> row.setField(column, tag));
     row.setField("withdrawal_id", id);
     row.setField("recorded_at", OffsetDateTime.now(ZoneOffset.UTC));
     row.setField("channel_date", date);
@@ -263,7 +303,8 @@ class DerivedTest {
     row.setField("tagged_tables", List.of(name));
     try {
       DataWriter<Record> writer =
-          Parquet.writeData(log.io().newOutputFile(log.locationProvider().newDataLocation(tag + ".parquet")))
+          Parquet.writeData(
+                  log.io().newOutputFile(log.locationProvider().newDataLocation(tag + ".parquet")))
               .forTable(log)
               .createWriterFunc(GenericParquetWriter::create)
               .build();
@@ -282,7 +323,11 @@ class DerivedTest {
   }
 
   private List<String> texts(String table) {
-    return texts(table, lake.table(table).schema().columns().stream().map(NestedField::name).collect(Collectors.joining(" ")));
+    return texts(
+        table,
+        lake.table(table).schema().columns().stream()
+            .map(NestedField::name)
+            .collect(Collectors.joining(" ")));
   }
 
   private List<String> texts(String table, String columns) {
@@ -291,7 +336,11 @@ class DerivedTest {
             row ->
                 Stream.of(columns.split(" "))
                     .map(row::getField)
-                    .map(value -> value instanceof BigDecimal n ? n.stripTrailingZeros().toPlainString() : String.valueOf(value))
+                    .map(
+                        value ->
+                            value instanceof BigDecimal n
+                                ? n.stripTrailingZeros().toPlainString()
+                                : String.valueOf(value))
                     .collect(Collectors.joining(" ")))
         .sorted()
         .toList();

@@ -1,29 +1,31 @@
 package io.tapelake.queries.export;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import io.tapelake.queries.day.DayLake;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.time.LocalDate;
-import java.security.MessageDigest;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
 import io.tapelake.queries.asof.Pins;
+import io.tapelake.queries.day.DayLake;
 import io.tapelake.queries.day.Script;
 import io.tapelake.queries.day.SimulatedDay;
 import io.tapelake.simulator.Size;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+
 class ExportTest {
   private static final LocalDate DATE = LocalDate.of(2026, 1, 13);
   private static final String LEI = "529900T8BM49AURSDO55";
@@ -43,15 +45,21 @@ class ExportTest {
         Script.together(
             new Script(DATE, "O'NEIL")
                 .report("10:00:00.123456789", own + "11=A|37=7|150=0|39=0|151=300")
-                .report("10:00:01", own + "11=A|37=7|150=F|39=1|17=F|32=100|31=40.05|880=55|851=1|151=200")
+                .report(
+                    "10:00:01",
+                    own + "11=A|37=7|150=F|39=1|17=F|32=100|31=40.05|880=55|851=1|151=200")
                 .report("10:00:02", own + "11=B|41=A|37=8|150=5|39=1|151=200")
                 .report("10:00:03", own + "11=C|41=B|37=8|150=4|39=4|151=0")
                 .report("10:00:04", own + "11=C|37=8|150=H|39=4|19=F|32=100|31=40.05"),
             new Script(DATE, "KIN")
                 .report("11:00:00", parent + "150=0|39=0|151=500")
-                .report("11:00:01", "54=1|40=2|44=-1.5|38=100|59=3|1=CLIENT|100=XBOS|11=K|37=NONE|526=P|150=8|39=8|151=0"),
+                .report(
+                    "11:00:01",
+                    "54=1|40=2|44=-1.5|38=100|59=3|1=CLIENT|100=XBOS|11=K|37=NONE|526=P|150=8|39=8|151=0"),
             new Script(DATE, "VOD")
-                .report("09:00:00", "54=1|40=2|44=71.25|38=10|15=GBp|100=XLON|11=V|37=9|150=0|39=0|151=10")));
+                .report(
+                    "09:00:00",
+                    "54=1|40=2|44=71.25|38=10|15=GBp|100=XLON|11=V|37=9|150=0|39=0|151=10")));
     pins = Pins.current(lake.lake());
   }
 
@@ -65,7 +73,9 @@ class ExportTest {
     Path out = export(pins, new Export.Request(Export.Kind.RTS24, DATE, "XNAS", LEI));
     List<String> lines = Files.readAllLines(out.resolve("rts24-2026-01-13.csv"));
 
-    assertThat(lines.get(0).split(",", -1)).hasSize(52).contains("21_event_affecting_the_order", "51_indicative_auction_volume");
+    assertThat(lines.get(0).split(",", -1))
+        .hasSize(52)
+        .contains("21_event_affecting_the_order", "51_indicative_auction_volume");
     assertThat(lines.get(2))
         .startsWith(
             LEI
@@ -75,7 +85,8 @@ class ExportTest {
     assertThat(lines.get(1)).contains(",2026-01-13T15:00:00.123456Z,", ",NEWO,");
 
     JsonNode manifest = JSON.readTree(out.resolve(Export.MANIFEST).toFile());
-    assertThat(manifest.get("records")).hasToString("{\"CAME\":1,\"NEWO\":1,\"PARF\":1,\"REME\":1}");
+    assertThat(manifest.get("records"))
+        .hasToString("{\"CAME\":1,\"NEWO\":1,\"PARF\":1,\"REME\":1}");
     assertThat(manifest.get("events_left_out")).hasToString("{\"BUST\":1,\"not at XNAS\":3}");
     assertThat(manifest.get("unfilled_fields").toString())
         .contains("{\"field\":\"13_priority_time_stamp\",\"unfilled\":4,\"applicable\":4}")
@@ -100,7 +111,11 @@ class ExportTest {
     }
 
     assertThat(records)
-        .map(one -> texts(one, "type symbol side price quantity routedOrderID routeRejectedFlag cancelQty"))
+        .map(
+            one ->
+                texts(
+                    one,
+                    "type symbol side price quantity routedOrderID routeRejectedFlag cancelQty"))
         .containsExactly(
             "MENO KIN B - 500 - - -",
             "MEOR KIN B -1.5 100 K true -",
@@ -109,12 +124,15 @@ class ExportTest {
             "MEOM O'NEIL SS 40.05 300 - - -",
             "MEOR O'NEIL SS 40.05 300 B false -",
             "MEOC O'NEIL - - - - - 200");
-    assertThat(texts(records.get(1), "orderID orderKeyDate")).isEqualTo(texts(records.get(0), "orderID eventTimestamp"));
-    assertThat(texts(records.get(2), "eventTimestamp firmDesignatedID")).isEqualTo("20260113T100000.123456789 -");
+    assertThat(texts(records.get(1), "orderID orderKeyDate"))
+        .isEqualTo(texts(records.get(0), "orderID eventTimestamp"));
+    assertThat(texts(records.get(2), "eventTimestamp firmDesignatedID"))
+        .isEqualTo("20260113T100000.123456789 -");
     assertThat(records).map(one -> one.get("firmROEID")).doesNotHaveDuplicates();
 
     JsonNode manifest = JSON.readTree(out.resolve(Export.MANIFEST).toFile());
-    assertThat(manifest.get("events_left_out")).hasToString("{\"BUST\":1,\"FILL\":1,\"not a US equity\":1}");
+    assertThat(manifest.get("events_left_out"))
+        .hasToString("{\"BUST\":1,\"FILL\":1,\"not a US equity\":1}");
     assertThat(manifest.get("unfilled_fields").toString()).contains("MENO.firmDesignatedID");
   }
 
@@ -128,13 +146,17 @@ class ExportTest {
     lake.load(files.get(3));
     lake.expire("orders");
 
-    JsonNode both = JSON.readTree(export(Pins.current(lake.lake()), request).resolve(Export.MANIFEST).toFile());
+    JsonNode both =
+        JSON.readTree(export(Pins.current(lake.lake()), request).resolve(Export.MANIFEST).toFile());
     assertThat(both.get("records")).isEqualTo(first.get("records"));
     assertThat(both.get("copies_left_out").asLong()).isGreaterThan(20);
 
     Path again = export(Pins.parse(lake.lake(), first.get("as_of").asText()), request);
-    assertThat(again.resolve(Export.MANIFEST)).hasSameBinaryContentAs(alone.resolve(Export.MANIFEST));
-    byte[] hash = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(again.resolve(request.fileName())));
+    assertThat(again.resolve(Export.MANIFEST))
+        .hasSameBinaryContentAs(alone.resolve(Export.MANIFEST));
+    byte[] hash =
+        MessageDigest.getInstance("SHA-256")
+            .digest(Files.readAllBytes(again.resolve(request.fileName())));
     assertThat(HexFormat.of().formatHex(hash)).isEqualTo(first.get("sha256").asText());
     pins = Pins.current(lake.lake());
   }
@@ -147,7 +169,8 @@ class ExportTest {
     assertThatThrownBy(() -> Export.write(lake.lake(), pins, request, out))
         .hasMessageContaining("the folder is not empty");
     assertThat(folder).isDirectoryNotContaining("glob:**.partial");
-    assertThatThrownBy(() -> new Export.Request(Export.Kind.RTS24, DATE, null, LEI.replace('T', 'U')))
+    assertThatThrownBy(
+            () -> new Export.Request(Export.Kind.RTS24, DATE, null, LEI.replace('T', 'U')))
         .hasMessageContaining("check digits");
   }
 
@@ -158,6 +181,8 @@ class ExportTest {
   }
 
   private static String texts(JsonNode record, String names) {
-    return Stream.of(names.split(" ")).map(name -> record.path(name).asText("-")).collect(Collectors.joining(" "));
+    return Stream.of(names.split(" "))
+        .map(name -> record.path(name).asText("-"))
+        .collect(Collectors.joining(" "));
   }
 }

@@ -1,17 +1,19 @@
 package io.tapelake.queries.tca;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.nio.ByteBuffer;
-import java.time.format.DateTimeFormatter;
-import java.util.HashMap;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Map;
-import java.util.TreeMap;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * A simulated day's costs by the definitions of docs/tca.md, from the raw ITCH and FIX bytes. It
  * uses nothing but the JDK: its own parsers and book, and floating point.
@@ -20,11 +22,22 @@ final class Reckoning {
   private static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
   private static final long SECOND = 1_000_000_000;
   private static final Map<String, Long> HORIZONS =
-      Map.of("100ms", SECOND / 10, "1s", SECOND, "5s", 5 * SECOND, "1m", 60 * SECOND, "5m", 300 * SECOND);
+      Map.of(
+          "100ms",
+          SECOND / 10,
+          "1s",
+          SECOND,
+          "5s",
+          5 * SECOND,
+          "1m",
+          60 * SECOND,
+          "5m",
+          300 * SECOND);
 
   private record Resting(String symbol, boolean buys, double price, int shares) {}
 
-  private record Trade(String venue, String symbol, long time, long match, double price, long shares) {}
+  private record Trade(
+      String venue, String symbol, long time, long match, double price, long shares) {}
 
   private record Top(double bid, double ask) {}
 
@@ -35,7 +48,9 @@ final class Reckoning {
   private final long midnight;
   private final long close;
 
-  /** The sums for each row of the three reports. A ratio's divisor is under its name and a slash. */
+  /**
+   * The sums for each row of the three reports. A ratio's divisor is under its name and a slash.
+   */
   private final Map<String, Map<String, Double>> sums = new HashMap<>();
 
   Reckoning(LocalDate date, byte[] demo, byte[] demb, byte[] fix) {
@@ -50,7 +65,8 @@ final class Reckoning {
           List<Map<String, String>> named = chains.get(chain.get(0).get("526"));
           boolean isChild = named != null && named.get(0).get("1").equals(chain.get(0).get("1"));
           String parent = isChild ? chain.get(0).get("526") : id;
-          List<List<Map<String, String>>> family = children.computeIfAbsent(parent, key -> new ArrayList<>());
+          List<List<Map<String, String>>> family =
+              children.computeIfAbsent(parent, key -> new ArrayList<>());
           if (isChild) {
             family.add(chain);
           }
@@ -69,7 +85,9 @@ final class Reckoning {
   /** Null where there is no value. */
   Double value(String report, String row, String measure) {
     Map<String, Double> sum = sums.get(report + " " + row);
-    return sum.containsKey(measure) ? sum.get(measure) / sum.getOrDefault(measure + "/", 1.0) : null;
+    return sum.containsKey(measure)
+        ? sum.get(measure) / sum.getOrDefault(measure + "/", 1.0)
+        : null;
   }
 
   private void replay(String venue, ByteBuffer feed) {
@@ -82,19 +100,26 @@ final class Reckoning {
       long time = midnight + (m.getLong(3) & 0xFFFF_FFFF_FFFFL);
       String symbol = symbols.get(m.getShort(1));
       switch (bytes[0]) {
-        case 'R' -> symbols.put(m.getShort(1), new String(bytes, 11, 8, ISO_8859_1).strip().replace(' ', '.'));
+        case 'R' ->
+            symbols.put(
+                m.getShort(1), new String(bytes, 11, 8, ISO_8859_1).strip().replace(' ', '.'));
         case 'A', 'F' ->
-            book.put(m.getLong(11), new Resting(symbol, bytes[19] == 'B', m.getInt(32) / 1e4, m.getInt(20)));
+            book.put(
+                m.getLong(11),
+                new Resting(symbol, bytes[19] == 'B', m.getInt(32) / 1e4, m.getInt(20)));
         case 'D' -> book.remove(m.getLong(11));
         case 'U' ->
             book.put(
                 m.getLong(19),
-                new Resting(symbol, book.remove(m.getLong(11)).buys(), m.getInt(31) / 1e4, m.getInt(27)));
+                new Resting(
+                    symbol, book.remove(m.getLong(11)).buys(), m.getInt(31) / 1e4, m.getInt(27)));
         case 'X', 'E', 'C' -> {
           Resting order = book.remove(m.getLong(11));
           int shares = m.getInt(19);
           if (shares < order.shares()) {
-            book.put(m.getLong(11), new Resting(symbol, order.buys(), order.price(), order.shares() - shares));
+            book.put(
+                m.getLong(11),
+                new Resting(symbol, order.buys(), order.price(), order.shares() - shares));
           }
 
           if (bytes[0] == 'E' || (bytes[0] == 'C' && bytes[31] == 'Y')) {
@@ -102,9 +127,14 @@ final class Reckoning {
             trades.add(new Trade(venue, symbol, time, m.getLong(23), price, shares));
           }
         }
-        case 'P' -> trades.add(new Trade(venue, symbol, time, m.getLong(36), m.getInt(32) / 1e4, m.getInt(20)));
-        case 'Q' -> trades.add(new Trade(venue, symbol, time, m.getLong(31), m.getInt(27) / 1e4, m.getLong(11)));
-        case 'B' -> trades.removeIf(trade -> trade.venue().equals(venue) && trade.match() == m.getLong(11));
+        case 'P' ->
+            trades.add(
+                new Trade(venue, symbol, time, m.getLong(36), m.getInt(32) / 1e4, m.getInt(20)));
+        case 'Q' ->
+            trades.add(
+                new Trade(venue, symbol, time, m.getLong(31), m.getInt(27) / 1e4, m.getLong(11)));
+        case 'B' ->
+            trades.removeIf(trade -> trade.venue().equals(venue) && trade.match() == m.getLong(11));
         default -> {}
       }
 
@@ -142,7 +172,8 @@ final class Reckoning {
     return chains;
   }
 
-  private void judge(String id, List<Map<String, String>> parent, List<List<Map<String, String>>> children) {
+  private void judge(
+      String id, List<Map<String, String>> parent, List<List<Map<String, String>>> children) {
     Map<String, String> first = parent.get(0);
     String symbol = first.get("55");
     int s = first.get("54").equals("1") ? 1 : -1;
@@ -155,23 +186,35 @@ final class Reckoning {
         reports.stream().filter(r -> is(r, "F") && !busted.contains(r.get("17"))).toList();
     long last = fills.stream().mapToLong(fill -> time(fill.get("60"))).reduce(end, Math::max);
     List<Trade> market =
-        trades.stream().filter(t -> t.symbol().equals(symbol) && t.time() >= arrival && t.time() <= last).toList();
+        trades.stream()
+            .filter(t -> t.symbol().equals(symbol) && t.time() >= arrival && t.time() <= last)
+            .toList();
     double volume = market.stream().mapToDouble(Trade::shares).sum();
     double vwap = market.stream().mapToDouble(t -> t.price() * t.shares()).sum() / volume;
     double a = mid(symbol, arrival - 1);
     String algo = "algo " + (first.containsKey("2376") ? first.get("448") : "");
     if (algo.equals("algo ")) {
-      algo += reports.stream().filter(r -> r.containsKey("2376")).map(r -> r.get("448")).findFirst().orElse("");
+      algo +=
+          reports.stream()
+              .filter(r -> r.containsKey("2376"))
+              .map(r -> r.get("448"))
+              .findFirst()
+              .orElse("");
     }
 
     List<String> whole = List.of("order " + id, algo);
     for (List<Map<String, String>> chain : worked) {
-      List<String> rows = List.of("order " + id, algo, "venue " + chain.get(0).getOrDefault("100", ""));
+      List<String> rows =
+          List.of("order " + id, algo, "venue " + chain.get(0).getOrDefault("100", ""));
       add(rows, "child_orders", 1);
       add(rows, "child_replaces", (double) chain.stream().filter(r -> is(r, "5")).count());
       add(rows, "filled_quantity", 0);
       ratio(rows, "child_size", size(chain), 1);
-      ratio(rows, "child_cancel_rate", chain.stream().anyMatch(r -> is(r, "4") || is(r, "C")) ? 1 : 0, 1);
+      ratio(
+          rows,
+          "child_cancel_rate",
+          chain.stream().anyMatch(r -> is(r, "4") || is(r, "C")) ? 1 : 0,
+          1);
     }
 
     double q = 0;
@@ -192,11 +235,17 @@ final class Reckoning {
       ratio(rows, "realised_spread_bps", 2e4 * s * n * (p - later), n * m);
       ratio(rows, "price_impact_bps", 2e4 * s * n * (later - m), n * m);
       HORIZONS.forEach(
-          (name, h) -> ratio(rows, "markout_" + name + "_bps", 1e4 * s * n * (after(symbol, t + h) - p), n * p));
+          (name, h) ->
+              ratio(
+                  rows,
+                  "markout_" + name + "_bps",
+                  1e4 * s * n * (after(symbol, t + h) - p),
+                  n * p));
     }
 
     double ordered = size(parent);
-    double received = first.containsKey("769") ? mid(symbol, time(first.get("769")) - 1) : Double.NaN;
+    double received =
+        first.containsKey("769") ? mid(symbol, time(first.get("769")) - 1) : Double.NaN;
     double d = Double.isNaN(received) ? a : received;
     double missed = q < ordered ? s * (ordered - q) * (mid(symbol, end - 1) - d) : 0;
     double shortfall = s * (paid - q * d) + missed + (q > 0 ? 0 * a : 0);
@@ -228,7 +277,8 @@ final class Reckoning {
     double bid = Double.NEGATIVE_INFINITY;
     double ask = Double.POSITIVE_INFINITY;
     for (String venue : List.of("DEMO", "DEMB")) {
-      Map.Entry<Long, Top> top = tops.getOrDefault(venue + symbol, new TreeMap<>()).floorEntry(time);
+      Map.Entry<Long, Top> top =
+          tops.getOrDefault(venue + symbol, new TreeMap<>()).floorEntry(time);
       if (top != null) {
         bid = Math.max(bid, top.getValue().bid());
         ask = Math.min(ask, top.getValue().ask());
@@ -247,7 +297,10 @@ final class Reckoning {
 
   private void add(List<String> rows, String measure, double amount) {
     if (!Double.isNaN(amount)) {
-      rows.forEach(row -> sums.computeIfAbsent(row, key -> new HashMap<>()).merge(measure, amount, Double::sum));
+      rows.forEach(
+          row ->
+              sums.computeIfAbsent(row, key -> new HashMap<>())
+                  .merge(measure, amount, Double::sum));
     }
   }
 
@@ -256,7 +309,8 @@ final class Reckoning {
   }
 
   private static long time(String text) {
-    LocalDateTime time = LocalDateTime.parse(text, DateTimeFormatter.ofPattern("uuuuMMdd-HH:mm:ss.SSSSSSSSS"));
-    return time.toEpochSecond(ZoneOffset.UTC) * SECOND + time.getNano();
+    LocalDateTime time =
+        LocalDateTime.parse(text, DateTimeFormatter.ofPattern("uuuuMMdd-HH:mm:ss.SSSSSSSSS"));
+    return time.toLocalDate().toEpochDay() * 86_400 * SECOND + time.toLocalTime().toNanoOfDay();
   }
 }

@@ -1,21 +1,23 @@
 package io.tapelake.queries.tca;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.events.Column;
+import io.tapelake.queries.asof.Pins;
+import io.tapelake.queries.day.DayLake;
+import io.tapelake.queries.day.Script;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import io.tapelake.queries.day.DayLake;
-import java.io.IOException;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.nio.file.Path;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.queries.day.Script;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Days written by hand, which go from ITCH and FIX bytes through the tables to the report. */
 class TcaTest {
   private static final LocalDate DATE = LocalDate.of(2026, 1, 13);
@@ -38,17 +40,22 @@ class TcaTest {
     lake.close();
   }
 
-  /** Buy 1,000: decided at 40.00, arrived at 40.04, 700 filled at 40.05, ended at 40.08, fees 17. */
+  /**
+   * Buy 1,000: decided at 40.00, arrived at 40.04, 700 filled at 40.05, ended at 40.08, fees 17.
+   */
   private static Script workedExample(LocalDate date) {
     Script day = new Script(date, "O'NEIL");
     String order = BUY + "38=1000|11=W|37=1|100=XNAS|453=1|448==1+1|447=D|452=12|2376=22|";
     return day.quote("09:59:00", "39.99", "40.01")
         .quote("10:00:30", "40.03", "40.05")
-        .report("10:01:00", order + "150=0|39=0|151=1000|768=1|769=" + day.stamp("10:00:00") + "|770=4")
+        .report(
+            "10:01:00", order + "150=0|39=0|151=1000|768=1|769=" + day.stamp("10:00:00") + "|770=4")
         .trade("10:01:30", 300, "40.15", 1)
         .trade("10:02:00", 700, "40.05", 2)
         .quote("10:02:00", "40.05", "40.07")
-        .report("10:02:00.003", order + "150=F|39=1|17=F|32=700|31=40.05|880=2|851=2|14=700|151=300|12=17|13=3")
+        .report(
+            "10:02:00.003",
+            order + "150=F|39=1|17=F|32=700|31=40.05|880=2|851=2|14=700|151=300|12=17|13=3")
         .quote("10:02:30", "40.07", "40.09")
         .report("10:03:00", order + "150=4|39=4|14=700|151=0")
         .quote("10:03:00", "40.09", "40.11");
@@ -89,12 +96,14 @@ class TcaTest {
 
   @Test
   void aOneSidedOrCrossedBookAndAHorizonPastTheCloseGiveNoValue() {
-    String measures = "arrival_slippage_bps shortfall effective_spread_bps markout_5s_bps markout_1m_bps";
+    String measures =
+        "arrival_slippage_bps shortfall effective_spread_bps markout_5s_bps markout_1m_bps";
 
     assertThat(values("10:30:00", measures)).isEqualTo("- - - - -");
     assertThat(values("11:30:00", measures)).isEqualTo("- - - - -");
     assertThat(values("15:59:30", measures)).isEqualTo("9.99001 1 19.98002 -10 -");
-    assertThat(values("OPEN", "flags decision_source end_price shortfall")).isEqualTo("[OPEN] ARRIVAL 10.01 0");
+    assertThat(values("OPEN", "flags decision_source end_price shortfall"))
+        .isEqualTo("[OPEN] ARRIVAL 10.01 0");
   }
 
   private static Script amended() {
@@ -134,7 +143,8 @@ class TcaTest {
   void currenciesAreNeverMixed() {
     assertThat(values("XGBP", "currency arrival_price flags")).isEqualTo("GBP - [NO_MARKET_DATA]");
     assertThat(values("XNONE", "currency arrival_price flags")).isEqualTo("- - [NO_MARKET_DATA]");
-    assertThat(values("XHOME", "currency arrival_price flags")).isEqualTo("USD 200 [CURRENCY_ASSUMED]");
+    assertThat(values("XHOME", "currency arrival_price flags"))
+        .isEqualTo("USD 200 [CURRENCY_ASSUMED]");
     assertThat(report(Pins.current(lake.lake()), DATE, TcaReport.By.VENUE))
         .filteredOn(row -> row.get("venue").equals("XLON"))
         .map(row -> values(row, "currency symbol notional"))
@@ -173,10 +183,16 @@ class TcaTest {
   void aParentTakesItsChildrensFillsOnceAndNotAnotherAccountsHedge() {
     assertThat(values("P", "quantity filled_quantity fills passive_rate flags"))
         .isEqualTo("500 200 1 1 [PARENT_FILLS_LEFT_OUT]");
-    assertThat(values("P", "child_orders child_size child_fill_rate child_cancel_rate child_replaces child_life_ms"))
+    assertThat(
+            values(
+                "P",
+                "child_orders child_size child_fill_rate child_cancel_rate child_replaces child_life_ms"))
         .isEqualTo("2 150 0.666667 0.5 1 2000");
     assertThat(values("HEDGE", "quantity child_orders")).isEqualTo("50 1");
-    assertThat(lake.tca(Pins.current(lake.lake()), new TcaReport.Request(DATE, TcaReport.By.VENUE, "KIN", "C3")))
+    assertThat(
+            lake.tca(
+                Pins.current(lake.lake()),
+                new TcaReport.Request(DATE, TcaReport.By.VENUE, "KIN", "C3")))
         .map(row -> values(row, "venue child_orders filled_quantity"))
         .containsExactly("XBOS 1 0", "XNAS 1 200");
   }
@@ -218,7 +234,10 @@ class TcaTest {
   @Test
   void aQuoteIsNotCarriedPastTheEndOfItsFeed() {
     LocalDate date = DATE.plusDays(2);
-    lake.load(workedExample(date).rows().stream().filter(row -> !"END_OF_MESSAGES".equals(row.event().string(Column.STATUS))).toList());
+    lake.load(
+        workedExample(date).rows().stream()
+            .filter(row -> !"END_OF_MESSAGES".equals(row.event().string(Column.STATUS)))
+            .toList());
 
     assertThat(report(Pins.current(lake.lake()), date, TcaReport.By.ORDER))
         .map(row -> values(row, "markout_1m_bps markout_5m_bps flags"))
