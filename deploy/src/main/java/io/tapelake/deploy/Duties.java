@@ -8,7 +8,9 @@ import io.tapelake.maintenance.DayChecks;
 import io.tapelake.maintenance.Lease;
 import io.tapelake.maintenance.Maintenance;
 import io.tapelake.maintenance.Stage;
+import io.tapelake.queries.book.BookCheckpoints;
 import io.tapelake.queries.derived.Derived;
+import io.tapelake.queries.named.ScheduledQueries;
 import io.tapelake.tables.Lake;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +65,8 @@ public final class Duties {
             "pack",
             "fold"),
         ahead(() -> new Derived(lake, DerivedSettings.targetLag(settings)), Derived.TASK),
+        onTime(() -> new BookCheckpoints(lake), BookCheckpoints.TASK),
+        onTime(() -> QuerySettings.scheduled(home, lake), ScheduledQueries.TASK),
         onTime(() -> retention.duties(lake).get(0), "manifests"),
         onTime(() -> retention.duties(lake).get(1), "expire"),
         onTime(() -> retention.duties(lake).get(2), "orphans"));
