@@ -48,6 +48,9 @@ final class MaintainCommand extends Subcommand {
       description = "Runs only tasks of this name, such as reconcile or pack. May be repeated.")
   Set<String> only = new LinkedHashSet<>();
 
+  @Option(names = "--date", paramLabel = "DAY", description = "Runs only the tasks of this day.")
+  @Nullable LocalDate date;
+
   @Option(
       names = "--close",
       paramLabel = "DAY",
@@ -122,7 +125,7 @@ final class MaintainCommand extends Subcommand {
   }
 
   private void run(Maintenance maintenance, Consumer<Result> results) {
-    Request request = new Request(only, close, early);
+    Request request = new Request(only, date, close, early);
     if (accept != null) {
       results.accept(maintenance.accept(accept, reason));
     } else if (dryRun) {
@@ -167,8 +170,8 @@ final class MaintainCommand extends Subcommand {
     require((accept == null) == reason.isBlank(), "--accept and --reason go together.");
     require(reason.length() <= 1000, "--reason takes at most 1,000 characters.");
     require(
-        accept == null || (!dryRun && !early && close == null && only.isEmpty()),
-        "--accept does not go with --dry-run, --early, --close or --only.");
+        accept == null || (!dryRun && !early && close == null && date == null && only.isEmpty()),
+        "--accept does not go with --dry-run, --early, --close, --date or --only.");
   }
 
   private void require(boolean isSo, String otherwise) {

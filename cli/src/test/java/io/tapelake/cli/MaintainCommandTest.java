@@ -22,20 +22,19 @@ class MaintainCommandTest {
     String due = "reconcile,receipts,2019-05-07,DUE,";
     run("ingest", log).lines();
 
-    assertThat(run("maintain", "--dry-run").out()).contains(due, "surveil,alerts,2019-05-07,DUE,");
+    assertThat(maintain("--dry-run")).contains(due, "surveil,alerts,2019-05-07,DUE,");
     assertThat(run("status").out()).contains("day,2019-05-07,true,\"reconcile due, surveil due\"");
-
-    // The other tasks would change what the other classes have stored. Their days may differ.
-    assertThat(run("maintain", "--only", "reconcile").out())
+    assertThat(maintain("--only=reconcile"))
+        .hasLineCount(2)
         .containsPattern("reconcile,receipts,2019-05-07,DONE,.*1 messages received and 1 rows");
-    assertThat(run("maintain", "--dry-run", "--only=reconcile").out()).doesNotContain(due);
+    assertThat(maintain("--dry-run")).doesNotContain(due);
     assertThat(
             SharedStack.sql(
                 "SELECT task, outcome FROM maintenance_runs WHERE day = DATE '2019-05-07'"))
         .containsExactly("reconcile,DONE");
 
     run("withdraw", log, "--reason", "test").lines();
-    assertThat(run("maintain", "--dry-run", "--only=reconcile").out()).contains(due);
+    assertThat(maintain("--dry-run")).contains(due);
   }
 
   @Test
@@ -45,5 +44,10 @@ class MaintainCommandTest {
     assertThat(unknown.err()).contains("There is no task 'compact'. The tasks are reconcile, ");
     assertThat(run("maintain", "--close", "2261-01-01").status()).isEqualTo(2);
     assertThat(run("maintain", "--accept", "2019-05-07").status()).isEqualTo(2);
+  }
+
+  // The other days belong to the other classes.
+  private static String maintain(String option) {
+    return String.join("\n", run("maintain", "--date=2019-05-07", option).lines());
   }
 }

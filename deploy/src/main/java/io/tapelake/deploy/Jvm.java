@@ -60,7 +60,8 @@ record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath,
         MaintainMain.class,
         classPath,
         "-XX:+UseParallelGC",
-        logLevel("org.apache", "warn"));
+        // Every batch job would warn of things that a cluster in one process does not need.
+        logLevel("org.apache", "error"));
   }
 
   /** Starts the server in its working folder, with a new log, and records its pid. */

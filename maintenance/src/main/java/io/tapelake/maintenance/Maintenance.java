@@ -142,7 +142,7 @@ public final class Maintenance {
   private List<Task> due(Stage stage, Request request) {
     try {
       return stage.duty().get().due(time(stage, request)).stream()
-          .filter(task -> request.wants(task.name()))
+          .filter(request::wants)
           .toList();
     } catch (RuntimeException e) {
       return List.of(
@@ -233,7 +233,7 @@ public final class Maintenance {
     List<Task> due(Stage stage) {
       List<Task> tasks = Maintenance.this.due(stage, request);
       tasks.forEach(task -> dueTitles.add(Result.title(task)));
-      if (tasks.stream().noneMatch(task -> task.name().equals(PLAN))) {
+      if (request.day() == null && tasks.stream().noneMatch(task -> task.name().equals(PLAN))) {
         stage.tasks().stream().filter(request::wants).forEach(plannedTasks::add);
         plannedStages.add(Result.title(PLAN, subject(stage), null));
       }

@@ -34,9 +34,9 @@ class ClosedDaysTest extends LakeTest {
     assertThat(lake.run()).isEmpty();
     lake.pass(Duration.ofSeconds(1));
     assertThat(lake.run()).isEqualTo(both(10));
-    assertThat(lake.run(new Request(Set.of("surveil"), day(11), false)))
+    assertThat(lake.run(new Request(Set.of("surveil"), null, day(11), false)))
         .containsExactly("DONE surveil alerts 2026-03-11");
-    assertThat(lake.run(new Request(Set.of(), day(11), false)))
+    assertThat(lake.run(new Request(Set.of(), null, day(11), false)))
         .containsExactly("DONE reconcile receipts 2026-03-11");
   }
 

@@ -35,7 +35,7 @@ class MaintenanceTest extends LakeTest {
     assertThat(lake.recorded())
         .containsExactly(
             "1 first FAILED", "1 last DONE", "1 null FAILED", "1 other DONE", "1 plan FAILED");
-    assertThat(lake.run(new Request(Set.of("last"), null, false)))
+    assertThat(lake.run(new Request(Set.of("last"), null, null, false)))
         .containsExactly("DONE last orders");
   }
 
@@ -60,7 +60,7 @@ class MaintenanceTest extends LakeTest {
     assertThat(lake.run()).containsExactly("FAILED pack orders");
     lake.pass(Duration.ofMinutes(5));
     assertThat(lake.run()).containsExactly("WAITING pack orders");
-    assertThat(lake.run(new Request(Set.of(), null, true))).containsExactly("FAILED pack orders");
+    assertThat(lake.run(new Request(Set.of(), null, null, true))).containsExactly("FAILED pack orders");
     assertThat(standing().tasks())
         .containsExactly(
             new Upkeep.Undone(
@@ -101,9 +101,9 @@ class MaintenanceTest extends LakeTest {
     lake.stages.add(new Stage(List.of("settle"), () -> listener, true));
     stage("expire", listener);
 
-    lake.run(new Request(Set.of(), null, true));
-    lake.run(new Request(Set.of(), LocalDate.of(2026, 3, 10), false));
-    lake.run(new Request(Set.of(), LocalDate.of(2026, 3, 1), false));
+    lake.run(new Request(Set.of(), null, null, true));
+    lake.run(new Request(Set.of(), null, LocalDate.of(2026, 3, 10), false));
+    lake.run(new Request(Set.of(), null, LocalDate.of(2026, 3, 1), false));
     Instant now = lake.now;
     assertThat(told)
         .containsExactly(
