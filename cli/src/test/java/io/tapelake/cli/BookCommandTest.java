@@ -33,7 +33,14 @@ class BookCommandTest {
     byte[] bytes = Files.readAllBytes(SharedData.file("itch/aapl-20200130.itch"));
     bytes[6]++;
     Path file = Files.write(folder.resolve("book.itch"), bytes);
-    run("ingest", file, "--date", DAY, "--venue", "XBOK").lines();
+    // The firm owns the order that is the best bid at the end.
+    String report =
+        "35=8|49=BOOKVENUE|56=BOOKFIRM|34=1|52=20190207-12:59:01|37=4072853|11=B1|17=BE1|150=0|"
+            + "39=0|1==SUM|55=AAPL|54=1|38=25|44=320.14|151=25|14=0|60=20190207-12:59:01|";
+    String head = "8=FIX.4.4|9=" + report.length() + "|" + report;
+    int checksum = head.replace('|', '\u0001').chars().sum() % 256;
+    Path log = Files.writeString(folder.resolve("book.fix"), "%s10=%03d|".formatted(head, checksum) + "\n");
+    run("ingest", file, log, "--date", DAY, "--venue", "XBOK").lines();
     times =
         sql("SELECT ts_ns" + ROWS + " AND sequence IN (1001, 10000) ORDER BY sequence").stream()
             .map(ns -> Instant.ofEpochSecond(0, Long.parseLong(ns)).toString())
@@ -57,23 +64,15 @@ class BookCommandTest {
   }
 
   @Test
-  void marksTheFirmsOrdersAsTheyWereKnown(@TempDir Path folder) throws IOException {
+  void marksTheFirmsOrders() {
     List<String> anonymous = run("book", "AAPL", "--at", LATE, "--orders", "--no-own").lines();
     assertThat(anonymous.get(0)).isEqualTo("side,price,quantity,priority,venue_order_id,since,since_ns");
-    String reference = anonymous.get(1).split(",", -1)[4];
-    String before = Instant.now().toString();
-    String report =
-        "35=8|49=BOOKVENUE|56=BOOKFIRM|34=1|52=20190207-14:00:00|37=%s|11=B1|17=BE1|150=0|39=0|1==SUM|55=AAPL|30=XBOK|54=1|38=25|44=320.14|151=25|14=0|60=20190207-14:00:00|"
-            .formatted(reference);
-    String head = "8=FIX.4.4|9=" + report.length() + "|" + report;
-    String message = "%s10=%03d|\n".formatted(head, head.replace('|', '\u0001').chars().sum() % 256);
-    run("ingest", Files.writeString(folder.resolve("book.fix"), message)).lines();
 
     List<String> marked = run("book", "AAPL", "--at", LATE, "--orders", "--depth", 1).lines();
     assertThat(marked.get(1)).startsWith(anonymous.get(1) + ",true,").contains(",'=SUM,");
     assertThat(marked.get(2)).endsWith(",false,,,,");
-    assertThat(run("book", "AAPL", "--at", LATE, "--own", "--as-of", before).lines().get(1))
-        .isEqualTo("BUY,320.14,25,1,0,0");
+    assertThat(run("book", "AAPL", "--at", LATE, "--own", "--as-of", Instant.now()).lines().subList(1, 3))
+        .containsExactly("BUY,320.14,25,1,25,1", "BUY,320.11,101,2,0,0");
   }
 
   @Test

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * change, such as each snapshot's files and their footers, and never a result. Thread-safe.
  */
 public final class Books {
-  private static final int ROW_GROUPS = 16_384;
+  // About 500 million settled rows.
+  private static final int ROW_GROUPS = 4096;
   private static final int FILES = 16_384;
 
   private record DayKey(long snapshotId, TradingDay day) {}
@@ -31,7 +32,7 @@ public final class Books {
   final Sizes sizes;
   final Supplier<Optional<Table>> checkpointTable;
   final Cache<String, List<RowGroup>> footers = new Cache<>(ROW_GROUPS, List::size);
-  final Cache<String, List<Census.Part>> censuses = new Cache<>(4L * ROW_GROUPS, List::size);
+  final Cache<String, List<Census.Part>> censuses = new Cache<>(16L * ROW_GROUPS, List::size);
 
   // A plan holds its table's metadata too, so even an empty one weighs much.
   private final Cache<DayKey, StoredDay> days =

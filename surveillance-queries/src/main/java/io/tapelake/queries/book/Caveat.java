@@ -9,6 +9,8 @@ package io.tapelake.queries.book;
 public record Caveat(Kind kind, long fromNs, String sentence) {
   /** What is wrong. */
   public enum Kind {
+    /** Nothing is stored of the venue on that day. */
+    NO_FEED,
     /** The stored feed does not start with the day. */
     LATE_START,
     /** The stored feed lacks messages. They may be about any symbol. */

@@ -31,7 +31,12 @@ final class Caveats {
   }
 
   /** One whole feed is enough, whatever the others lack. */
-  static List<Caveat> ofFeeds(Book book, List<Feed> feeds, TradingDay day, long atNs) {
+  private static List<Caveat> ofFeeds(Book book, List<Feed> feeds, TradingDay day, long atNs) {
+    if (feeds.isEmpty()) {
+      String sentence = "No feed of %s is stored for %s.".formatted(book.venue(), day.date());
+      return List.of(new Caveat(Caveat.Kind.NO_FEED, day.firstNs(), sentence));
+    }
+
     List<Caveat> caveats = new ArrayList<>();
     for (Feed feed : feeds) {
       if (book.channels.isEmpty() || book.channels.contains(feed.key.channel())) {

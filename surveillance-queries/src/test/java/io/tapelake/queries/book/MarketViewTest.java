@@ -119,6 +119,7 @@ class MarketViewTest {
   @Test
   void saysWhenTheFeedStartsLateOrHasEnded() {
     fourOrders();
+    assertThat(kinds(40)).containsExactly(Caveat.Kind.NO_FEED);
     lake.append("feed", tape.numbers(3, 5));
     assertThat(kinds(40)).containsExactly(LATE_START);
     assertThat(kinds(41)).containsExactly(LATE_START, FEED_ENDED);
