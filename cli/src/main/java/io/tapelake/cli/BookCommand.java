@@ -1,9 +1,12 @@
 package io.tapelake.cli;
 
+import io.tapelake.deploy.Settings;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.Symbols;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.Trino;
+import io.tapelake.queries.asof.AsOf;
+import io.tapelake.queries.asof.Pins;
 import io.tapelake.queries.book.Book;
 import io.tapelake.queries.book.BookAt;
 import io.tapelake.queries.book.Books;
@@ -19,16 +22,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-
-import io.tapelake.deploy.Settings;
-import io.tapelake.queries.asof.AsOf;
-import io.tapelake.queries.asof.Pins;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(name = "book", description = "Shows a symbol's order book at any past nanosecond.")

@@ -1,6 +1,10 @@
 package io.tapelake.benchmarks.book;
 
+import io.tapelake.benchmarks.Commands;
 import io.tapelake.compaction.Task;
+import io.tapelake.deploy.Home;
+import io.tapelake.deploy.LocalStack;
+import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.Trino;
 import io.tapelake.queries.book.BookCheckpoints;
@@ -18,17 +22,11 @@ import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.LongStream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-
-import io.tapelake.benchmarks.Commands;
-import io.tapelake.deploy.Home;
-import io.tapelake.deploy.LocalStack;
-import io.tapelake.deploy.Settings;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /**
@@ -85,8 +83,10 @@ public final class BookBenchmark implements Callable<Integer> {
         requireSame(trino, busiest, atNs, lookUp.apply(atNs));
       }
 
-      long stepNs = (instants[1] - instants[0]) / WARM_UPS;
-      LongStream.range(0, WARM_UPS).forEach(i -> lookUp.apply(instants[0] + i * stepNs + 1));
+      for (int i = 0; i < WARM_UPS; i++) {
+        Object unused = lookUp.apply(instants[0] + (instants[1] - instants[0]) / WARM_UPS * i + 1);
+      }
+
       say("%n| Way | 09:35, ms | 15:59, ms |%n| --- | ---: | ---: |");
       double[] exact = row("Look-up", instants, LOOK_UPS, 0, lookUp);
       double[] around = row("Look-up, within a minute of it", instants, LOOK_UPS, STEP_NS, lookUp);
@@ -157,7 +157,9 @@ public final class BookBenchmark implements Callable<Integer> {
 
   private double[] slowRow(String name, long[] instants, LongFunction<?> way) {
     for (int i = 0; i < SLOW_WARM_UPS; i++) {
-      Arrays.stream(instants).forEach(way::apply);
+      for (long atNs : instants) {
+        Object unused = way.apply(atNs);
+      }
     }
 
     return row(name, instants, SLOW_RUNS, 0, way);
@@ -181,7 +183,11 @@ public final class BookBenchmark implements Callable<Integer> {
       medians[i] = millis[i][runs / 2];
       cells.append(
           String.format(
-              Locale.ROOT, " %.1f (%.1f to %.1f) |", medians[i], millis[i][0], millis[i][runs - 1]));
+              Locale.ROOT,
+              " %.1f (%.1f to %.1f) |",
+              medians[i],
+              millis[i][0],
+              millis[i][runs - 1]));
     }
 
     say("| %s |%s", name, cells);

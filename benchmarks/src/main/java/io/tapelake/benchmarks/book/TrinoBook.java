@@ -4,12 +4,12 @@ import io.tapelake.queries.Trino;
 import io.tapelake.queries.book.Instrument;
 import io.tapelake.queries.book.TradingDay;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-import java.time.temporal.ChronoUnit;
 /**
- * The book in SQL. Each row says what is left of its order, so neither way needs a join, a window or
- * a sort of the events, and the filter prunes by partition, bucket and row group.
+ * The book in SQL. Each row says what is left of its order, so neither way needs a join, a window
+ * or a sort of the events, and the filter prunes by partition, bucket and row group.
  */
 enum TrinoBook {
   /** A replace is unnested into its two orders. */

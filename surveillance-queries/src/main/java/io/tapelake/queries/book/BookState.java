@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A whole {@link Book} as bytes. Its orders are in order of arrival, which keeps their priority. */
+/**
+ * A whole {@link Book} as bytes. Its orders are in order of arrival, which keeps their priority.
+ */
 final class BookState {
   private BookState() {}
 

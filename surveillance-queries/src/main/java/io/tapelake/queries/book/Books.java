@@ -1,19 +1,17 @@
 package io.tapelake.queries.book;
 
-import java.util.function.Supplier;
-
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Set;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.SnapshotChanges;
-
-import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.tables.Lake;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +38,8 @@ public final class Books {
 
   private final Cache<DayKey, Optional<DayCheckpoints>> checkpoints =
       new Cache<>(FILES, day -> FILES / 16);
-  private final Cache<Long, List<DataFile>> appended = new Cache<>(FILES, files -> 1 + files.size());
+  private final Cache<Long, List<DataFile>> appended =
+      new Cache<>(FILES, files -> 1 + files.size());
 
   public Books(Lake lake) {
     this(lake, Sizes.DEFAULT, () -> CheckpointTable.load(lake));
@@ -107,7 +106,8 @@ public final class Books {
         append.snapshotId(),
         () -> {
           List<DataFile> files = new ArrayList<>();
-          for (DataFile file : SnapshotChanges.builderFor(table).snapshot(append).build().addedDataFiles()) {
+          for (DataFile file :
+              SnapshotChanges.builderFor(table).snapshot(append).build().addedDataFiles()) {
             files.add(file.copyWithStats(bounded));
           }
 

@@ -1,9 +1,9 @@
 package io.tapelake.queries.book;
 
+import static io.tapelake.queries.book.TradingDay.describe;
+
 import java.util.ArrayList;
 import java.util.List;
-
-import static io.tapelake.queries.book.TradingDay.describe;
 
 /** Judges a book by what it has met and by what is stored of its venue's feeds. */
 final class Caveats {
@@ -16,7 +16,11 @@ final class Caveats {
    */
   static Completeness of(Book book, List<Feed> feeds, TradingDay day, long atNs) {
     List<Caveat> caveats = new ArrayList<>(ofFeeds(book, feeds, day, atNs));
-    add(caveats, Caveat.Kind.UNKNOWN_ORDER, book.unknown, "named an order that was not in the book");
+    add(
+        caveats,
+        Caveat.Kind.UNKNOWN_ORDER,
+        book.unknown,
+        "named an order that was not in the book");
     add(
         caveats,
         Caveat.Kind.IRREGULAR,

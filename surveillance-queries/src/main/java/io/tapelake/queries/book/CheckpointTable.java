@@ -29,8 +29,8 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.parquet.Parquet;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** The shape of {@code book_checkpoints}, and one run's writing to it. */
 final class CheckpointTable implements Closeable {
@@ -61,16 +61,26 @@ final class CheckpointTable implements Closeable {
   // A look-up wants one row, and reads its whole page.
   private static final Map<String, String> PROPERTIES =
       Map.of(
-          TableProperties.PARQUET_PAGE_SIZE_BYTES, "65536",
-          TableProperties.PARQUET_DICT_SIZE_BYTES, "262144",
-          TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "33554432",
-          TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "2",
-          TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT, "16",
-          TableProperties.PARQUET_COMPRESSION_LEVEL, "1",
-          TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + STATE, "none",
-          TableProperties.FORMAT_VERSION, "2",
-          TableProperties.METADATA_COMPRESSION, "gzip",
-          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+          TableProperties.PARQUET_PAGE_SIZE_BYTES,
+          "65536",
+          TableProperties.PARQUET_DICT_SIZE_BYTES,
+          "262144",
+          TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+          "33554432",
+          TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT,
+          "2",
+          TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT,
+          "16",
+          TableProperties.PARQUET_COMPRESSION_LEVEL,
+          "1",
+          TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + STATE,
+          "none",
+          TableProperties.FORMAT_VERSION,
+          "2",
+          TableProperties.METADATA_COMPRESSION,
+          "gzip",
+          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+          "true");
 
   private final Table table;
   private final LocalDate date;

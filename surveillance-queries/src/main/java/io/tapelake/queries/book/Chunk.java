@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.io.IOUtil;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -17,7 +18,6 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-import org.apache.iceberg.util.ByteBuffers;
 /** Where one flat column of a row group lies in its file. Thread-safe. */
 final class Chunk {
   /** A data page, with its header. */
@@ -44,7 +44,9 @@ final class Chunk {
     this.codec = metadata.codec;
     this.bounds = bounds(metadata.statistics, metadata.num_values);
     this.start =
-        dictionary > 0 ? Math.min(dictionary, metadata.data_page_offset) : metadata.data_page_offset;
+        dictionary > 0
+            ? Math.min(dictionary, metadata.data_page_offset)
+            : metadata.data_page_offset;
     this.length = metadata.total_compressed_size;
     this.offsetIndex = chunk.offset_index_offset;
     this.offsetIndexLength = chunk.offset_index_length;
@@ -78,7 +80,8 @@ final class Chunk {
     for (PageLocation page :
         Util.readOffsetIndex(stream(in, offsetIndex, offsetIndexLength)).page_locations) {
       Bounds known = index == null ? Bounds.UNKNOWN : bounds(index, found.size());
-      found.add(new Page(page.offset, page.compressed_page_size, (int) page.first_row_index, known));
+      found.add(
+          new Page(page.offset, page.compressed_page_size, (int) page.first_row_index, known));
     }
 
     return found;

@@ -1,5 +1,10 @@
 package io.tapelake.queries.book;
 
+import static io.tapelake.queries.book.CheckpointTable.DIGEST;
+import static io.tapelake.queries.book.CheckpointTable.RUN;
+import static io.tapelake.queries.book.CheckpointTable.STATE;
+import static io.tapelake.queries.book.CheckpointTable.SYMBOL;
+
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -14,11 +19,6 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
-
-import static io.tapelake.queries.book.CheckpointTable.DIGEST;
-import static io.tapelake.queries.book.CheckpointTable.RUN;
-import static io.tapelake.queries.book.CheckpointTable.STATE;
-import static io.tapelake.queries.book.CheckpointTable.SYMBOL;
 
 /**
  * One day in one snapshot of {@code book_checkpoints}. Whether they fit a snapshot of {@code
@@ -45,7 +45,8 @@ record DayCheckpoints(List<StoredFile> files, long run, Stamp stamp) {
     Texts texts = new Texts();
     Condition isStamp = new Condition.Between(DIGEST, Long.MIN_VALUE, Long.MAX_VALUE);
     Scan scan =
-        new Scan(texts, List.of(STATE), List.of(new Condition.Between(RUN, run, run), isStamp), null);
+        new Scan(
+            texts, List.of(STATE), List.of(new Condition.Between(RUN, run, run), isStamp), null);
     List<Stamp> stamps = new ArrayList<>();
     long rows = 0;
     for (StoredFile file : files) {
@@ -131,7 +132,9 @@ record DayCheckpoints(List<StoredFile> files, long run, Stamp stamp) {
                   Map.Entry<Long, Long> live = runs.ceilingEntry(tsNs);
                   if (live != null && live.getValue() == cells[2].get(row)) {
                     visitor.checkpoint(
-                        texts.string(cells[0].get(row)), tsNs, () -> texts.bytes(cells[3].get(row)));
+                        texts.string(cells[0].get(row)),
+                        tsNs,
+                        () -> texts.bytes(cells[3].get(row)));
                   }
                 });
       }

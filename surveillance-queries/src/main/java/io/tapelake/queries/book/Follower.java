@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Applies one symbol's sorted rows to its book. A message that several channels have counts once. */
+/**
+ * Applies one symbol's sorted rows to its book. A message that several channels have counts once.
+ */
 abstract class Follower {
   final Book book;
   private long knownChannel = Cells.NULL + 1;
@@ -54,7 +56,9 @@ abstract class Follower {
   private void merge(Window window, int[] rows) {
     Map<String, List<Integer>> byChannel = new TreeMap<>();
     for (int row : rows) {
-      byChannel.computeIfAbsent(window.text(row, Window.CHANNEL), any -> new ArrayList<>()).add(row);
+      byChannel
+          .computeIfAbsent(window.text(row, Window.CHANNEL), any -> new ArrayList<>())
+          .add(row);
     }
 
     List<List<Integer>> channels = new ArrayList<>(byChannel.values());

@@ -1,7 +1,5 @@
 package io.tapelake.queries.book;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tapelake.events.Column;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,10 +9,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the first run of numbers that a feed lacks. It reads from the feed's end backwards and stops
- * once all that are missing are explained, since a live feed's shards are always a little uneven.
+ * Finds the first run of numbers that a feed lacks. It reads from the feed's end backwards and
+ * stops once all that are missing are explained, since a live feed's shards are always a little
+ * uneven.
  */
 final class GapSearch {
   /** A row group that has some of the feed's rows. */
@@ -53,8 +53,14 @@ final class GapSearch {
     // Every stored number above this one has been seen.
     long known = feed.lastSequence;
     long stored = 0;
-    for (int i = 0; i < places.size() && known > floor && feed.lastSequence - known - stored < feed.missing(); i++) {
-      read(places.get(i), feed.firstSequence, feed.lastSequence, (cells, row) -> see(cells[0].get(row)));
+    for (int i = 0;
+        i < places.size() && known > floor && feed.lastSequence - known - stored < feed.missing();
+        i++) {
+      read(
+          places.get(i),
+          feed.firstSequence,
+          feed.lastSequence,
+          (cells, row) -> see(cells[0].get(row)));
       long next =
           i + 1 < places.size() ? places.get(i + 1).part().lastSequence : feed.firstSequence - 1;
       stored += count(Math.max(next, floor) + 1, known);

@@ -1,8 +1,7 @@
 package io.tapelake.queries.book;
 
-import io.tapelake.tables.Progress;
-
 import io.tapelake.queries.asof.PinnedTable;
+import io.tapelake.tables.Progress;
 
 /**
  * Tells the rows of a past commit, whose snapshot has expired, from the others of a later snapshot.

@@ -7,14 +7,14 @@ import io.tapelake.queries.Rows;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import java.util.EnumMap;
-import java.util.LongSummaryStatistics;
 /** The best levels of a book as rows: the bids and then the offers, each with the best first. */
 public final class Ladder {
   private static final List<String> LEVEL = List.of("side", "price", "quantity", "orders");
@@ -91,7 +91,8 @@ public final class Ladder {
     RestingOrder last = null;
     int priority = 0;
     for (RestingOrder order : orders()) {
-      boolean isBehind = last != null && last.side() == order.side() && last.price() == order.price();
+      boolean isBehind =
+          last != null && last.side() == order.side() && last.price() == order.price();
       priority = isBehind ? priority + 1 : 1;
       last = order;
       List<@Nullable Object> row = row(order.side(), order.price(), order.quantity());

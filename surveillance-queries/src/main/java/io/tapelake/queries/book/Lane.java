@@ -93,7 +93,8 @@ record Lane(List<StoredFile> files, Function<Texts, Condition> symbols) {
     }
 
     // Each lane reads all other files, and each window may read all of its lane.
-    long laneRows = (long) Math.max(windowRows / 2.0, Math.sqrt((double) windowRows * rows(others)));
+    long laneRows =
+        (long) Math.max(windowRows / 2.0, Math.sqrt((double) windowRows * rows(others)));
     List<Lane> lanes = new ArrayList<>();
     buckets.forEach(
         (number, own) -> {

@@ -1,18 +1,17 @@
 package io.tapelake.queries.book;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.TreeSet;
-import java.util.function.Consumer;
-
 import io.tapelake.events.TapelakeException;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -152,7 +151,12 @@ public final class MarketView {
     Shortcuts.Start start = found.start(instrument.venue(), instrument.symbol(), fromNs);
     Book book = start.take(instrument.symbol());
     Audience audience = new Audience(book, listener, fromNs, endNs, sequence);
-    replay.run(Lane.of(day.files(), instrument.symbol()), start.fromNs(), endNs, any -> audience, any -> {});
+    replay.run(
+        Lane.of(day.files(), instrument.symbol()),
+        start.fromNs(),
+        endNs,
+        any -> audience,
+        any -> {});
     return audience.end(Caveats.of(book, feeds, day.day(), endNs));
   }
 
@@ -166,7 +170,9 @@ public final class MarketView {
     Snapshot view = snapshot;
     return view == null
         ? Shortcuts.none(stored)
-        : books.checkpointTable.get()
+        : books
+            .checkpointTable
+            .get()
             .map(checkpoints -> Shortcuts.of(books, stored, table, view, checkpoints))
             .orElse(Shortcuts.none(stored));
   }

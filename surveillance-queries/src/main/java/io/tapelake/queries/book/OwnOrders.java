@@ -3,6 +3,7 @@ package io.tapelake.queries.book;
 import io.tapelake.detection.Side;
 import io.tapelake.queries.Rows;
 import io.tapelake.queries.Trino;
+import io.tapelake.queries.asof.Pins;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,11 +15,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-import io.tapelake.queries.asof.Pins;
-
 /**
- * Finds the firm's orders in a book, by the venue's order reference. It asks Trino, so it finds only
- * those that the person asking may see.
+ * Finds the firm's orders in a book, by the venue's order reference. It asks Trino, so it finds
+ * only those that the person asking may see.
  */
 public final class OwnOrders {
   // Trino takes a statement of up to a million characters.
@@ -72,7 +71,10 @@ public final class OwnOrders {
         own.putIfAbsent(
             reference,
             new OwnOrder(
-                (String) row.get(2), (String) row.get(3), (String) row.get(4), (String) row.get(5)));
+                (String) row.get(2),
+                (String) row.get(3),
+                (String) row.get(4),
+                (String) row.get(5)));
       }
     }
   }

@@ -25,8 +25,8 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,8 @@ final class PageDecoder {
       DataPageHeaderV2 second = header.data_page_header_v2;
       int end = second.repetition_levels_byte_length + second.definition_levels_byte_length;
       if (isOptional) {
-        present = readLevels(ByteBuffer.wrap(body).position(second.repetition_levels_byte_length), rows);
+        present =
+            readLevels(ByteBuffer.wrap(body).position(second.repetition_levels_byte_length), rows);
       }
 
       byte[] rest = Arrays.copyOfRange(body, end, body.length);
@@ -207,8 +208,8 @@ final class PageDecoder {
 
   /** Reads Parquet's mix of repeated and bit-packed runs. */
   private static void unpack(ByteBuffer data, int width, int[] into, int count) {
+    int at = data.arrayOffset() + data.position();
     byte[] bytes = data.array();
-    int at = data.position();
     long mask = (1L << width) - 1;
     for (int done = 0; done < count; ) {
       int header = 0;

@@ -37,7 +37,8 @@ record RowGroup(long firstRow, int rows, Map<Integer, Chunk> chunks) {
         throw new IOException("it is not a plain Parquet file");
       }
 
-      footer = Util.readFileMetaData(new ByteArrayInputStream(Chunk.bytes(in, end - length, length)));
+      footer =
+          Util.readFileMetaData(new ByteArrayInputStream(Chunk.bytes(in, end - length, length)));
     }
 
     // Chunks come in the order of the schema's leaves.

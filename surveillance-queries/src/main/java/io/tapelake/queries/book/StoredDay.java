@@ -1,11 +1,7 @@
 package io.tapelake.queries.book;
 
 import io.tapelake.events.Column;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -111,7 +107,8 @@ final class StoredDay {
             Condition.Among.only(Replay.VENUE, texts, venue),
             ownRows());
     Scan scan = new Scan(texts, List.of(), conditions, limit);
-    return lane.files().stream().anyMatch(file -> file.max(Replay.TS) >= fromNs && scan.findsAny(file));
+    return lane.files().stream()
+        .anyMatch(file -> file.max(Replay.TS) >= fromNs && scan.findsAny(file));
   }
 
   List<Census.Part> census(StoredFile file) {

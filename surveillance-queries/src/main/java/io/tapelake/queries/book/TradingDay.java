@@ -4,8 +4,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
-
 import java.time.format.DateTimeFormatter;
+
 /** A day of {@code market_data}. ITCH counts its times from midnight in New York. */
 public record TradingDay(LocalDate date) {
   public static final ZoneId ZONE = ZoneId.of("America/New_York");

@@ -10,8 +10,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a day's checkpoints hold for one view of {@code market_data}. It rests on a proof that the
- * view has the very rows that they were made from, up to some instant, and on nothing else.
+ * How far a day's checkpoints hold for one view of {@code market_data}. It rests on a proof that
+ * the view has the very rows that they were made from, up to some instant, and on nothing else.
  *
  * @param beforeNs no row before this instant differs
  * @param added the view's other files, if it has all that the checkpoints were made from

@@ -1,5 +1,7 @@
 package io.tapelake.queries.book;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.events.Column;
 import io.tapelake.tables.RowRemoval;
 import java.io.IOException;
@@ -16,8 +18,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BookCheckpointsTest {
   private static final Instrument A = new Instrument("XONE", "A");
@@ -45,7 +45,10 @@ class BookCheckpointsTest {
     lake.append("feed", feed.pieces.get(2));
     assertThat(lake.compact(Instant.EPOCH, "market_data")).containsExactly("pack market_data");
     assertThat(start().books()).hasSize(1);
-    assertThat(lake.checkpoint()).singleElement().asString().matches("added .* from 1?\\d\\d events");
+    assertThat(lake.checkpoint())
+        .singleElement()
+        .asString()
+        .matches("added .* from 1?\\d\\d events");
     assertThat(lake.compact(Instant.EPOCH, BookCheckpoints.TABLE)).hasSize(1);
     lake.expire();
     assertThat(lake.checkpoint()).isEmpty();

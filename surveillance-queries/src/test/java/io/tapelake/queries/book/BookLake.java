@@ -1,18 +1,27 @@
 package io.tapelake.queries.book;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.catalog.CatalogServer;
+import io.tapelake.compaction.Compaction;
+import io.tapelake.compaction.CompactionSettings;
 import io.tapelake.compaction.Duty;
 import io.tapelake.compaction.Task;
 import io.tapelake.events.Batch;
 import io.tapelake.events.BatchBuilder;
+import io.tapelake.events.Channel;
 import io.tapelake.events.Column;
+import io.tapelake.events.DecodeOptions;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
+import io.tapelake.events.MessageSink;
 import io.tapelake.events.Origin;
+import io.tapelake.nasdaq.ItchFile;
 import io.tapelake.queries.Rows;
 import io.tapelake.tables.BatchWriter;
 import io.tapelake.tables.GuardedCommits;
 import io.tapelake.tables.Lake;
+import io.tapelake.tables.Ledger;
 import io.tapelake.tables.OffsetRange;
 import io.tapelake.tables.Progress;
 import io.tapelake.tables.RowRemoval;
@@ -32,15 +41,6 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import io.tapelake.compaction.Compaction;
-import io.tapelake.compaction.CompactionSettings;
-import io.tapelake.events.Channel;
-import io.tapelake.events.DecodeOptions;
-import io.tapelake.events.MessageSink;
-import io.tapelake.nasdaq.ItchFile;
-import io.tapelake.tables.Ledger;
 
 /** A lake whose {@code market_data} is filled as the archive job fills it. */
 final class BookLake implements AutoCloseable {
@@ -165,7 +165,7 @@ final class BookLake implements AutoCloseable {
             512 << 20, 2, 2, Duration.ofHours(2), Duration.ZERO, folder.resolve("scratch"));
     List<Task> tasks = new ArrayList<>(new Compaction(lake, settings).due(now));
     tasks.removeIf(task -> !List.of(tables).contains(task.subject()));
-    tasks.forEach(task -> task.work().get());
+    tasks.forEach(task -> assertThat(task.work().get()).contains("checked"));
     return tasks.stream().map(task -> task.name() + " " + task.subject()).toList();
   }
 

@@ -1,8 +1,12 @@
 package io.tapelake.queries.book;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
 import io.tapelake.events.Event;
+import io.tapelake.queries.asof.AsOf;
+import io.tapelake.queries.asof.PinnedTable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +21,6 @@ import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import io.tapelake.queries.asof.AsOf;
-import io.tapelake.queries.asof.PinnedTable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -70,7 +70,8 @@ class CheckpointPropertyTest {
       append("feed", shards.get(false));
       checkThenCheckpoint();
       append("feed", shards.get(true));
-      assertThat(lake.compact(Instant.EPOCH, "market_data", BookCheckpoints.TABLE)).contains("pack market_data");
+      assertThat(lake.compact(Instant.EPOCH, "market_data", BookCheckpoints.TABLE))
+          .contains("pack market_data");
       checkThenCheckpoint();
 
       List<Runnable> changes = new ArrayList<>();
@@ -112,7 +113,9 @@ class CheckpointPropertyTest {
     long first = piece.get(0).number(Column.SEQUENCE);
     LongPredicate isInPiece = sequence -> sequence >= first && sequence < first + piece.size();
     lake.remove(
-        row -> row.getField("venue").equals("XONE") && isInPiece.test((Long) row.getField("sequence")));
+        row ->
+            row.getField("venue").equals("XONE")
+                && isInPiece.test((Long) row.getField("sequence")));
     stored.removeIf(
         e -> "XONE".equals(e.string(Column.VENUE)) && isInPiece.test(e.number(Column.SEQUENCE)));
     check();

@@ -1,5 +1,16 @@
 package io.tapelake.queries.book;
 
+import static io.tapelake.queries.book.Caveat.Kind.CHANNELS_DIFFER;
+import static io.tapelake.queries.book.Caveat.Kind.FEED_ENDED;
+import static io.tapelake.queries.book.Caveat.Kind.GAP;
+import static io.tapelake.queries.book.Caveat.Kind.IRREGULAR;
+import static io.tapelake.queries.book.Caveat.Kind.LATE_START;
+import static io.tapelake.queries.book.Caveat.Kind.UNKNOWN_ORDER;
+import static io.tapelake.queries.book.Caveat.Kind.UNNUMBERED;
+import static io.tapelake.queries.book.Caveat.Kind.UNPLACED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tapelake.detection.Side;
 import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
@@ -16,17 +27,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.tapelake.queries.book.Caveat.Kind.CHANNELS_DIFFER;
-import static io.tapelake.queries.book.Caveat.Kind.FEED_ENDED;
-import static io.tapelake.queries.book.Caveat.Kind.GAP;
-import static io.tapelake.queries.book.Caveat.Kind.IRREGULAR;
-import static io.tapelake.queries.book.Caveat.Kind.LATE_START;
-import static io.tapelake.queries.book.Caveat.Kind.UNKNOWN_ORDER;
-import static io.tapelake.queries.book.Caveat.Kind.UNNUMBERED;
-import static io.tapelake.queries.book.Caveat.Kind.UNPLACED;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class MarketViewTest {
   private static BookLake lake;
@@ -92,7 +92,8 @@ class MarketViewTest {
         (event, after) ->
             heard.add(
                 "%s %s %s %s"
-                    .formatted(event.type(), event.side(), event.printable(), after.isLockedOrCrossed()));
+                    .formatted(
+                        event.type(), event.side(), event.printable(), after.isLockedOrCrossed()));
     lake.books.current().replay(tape.instrument(), tape.time(3), tape.time(5), listener);
     assertThat(heard)
         .containsExactly("ADD BUY false true", "CROSS null true true", "EXECUTE BUY false false");
@@ -103,7 +104,8 @@ class MarketViewTest {
     fourOrders();
     tape.change(50, "DELETE", 2, 0);
     tape.end(60);
-    lake.append("feed", Stream.concat(tape.numbers(1, 2).stream(), tape.numbers(5, 7).stream()).toList());
+    lake.append(
+        "feed", Stream.concat(tape.numbers(1, 2).stream(), tape.numbers(5, 7).stream()).toList());
 
     assertThat(kinds(9)).isEmpty();
     assertThat(kinds(10)).containsExactly(GAP);
@@ -200,7 +202,8 @@ class MarketViewTest {
     other.symbol = "THERE";
     other.add(evening, 2, "BUY", 10, 8);
     next.add(0, 3, "BUY", 10, 16);
-    lake.append("feed", Stream.of(tape, other, next).flatMap(each -> each.events.stream()).toList());
+    lake.append(
+        "feed", Stream.of(tape, other, next).flatMap(each -> each.events.stream()).toList());
 
     assertThat(BookLake.levels(at(evening + 1))).containsExactly("BUY,10,3,2");
     assertThat(BookLake.levels(at(Duration.ofDays(1).toSeconds()))).containsExactly("BUY,10,16,1");

@@ -1,5 +1,8 @@
 package io.tapelake.queries.book;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.TapelakeException;
@@ -15,20 +18,16 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.deletes.PositionDelete;
-import org.apache.iceberg.deletes.PositionDeleteWriter;
 
 /** Files that other engines may write, with many small pages and row groups. */
 class OtherWritersTest {
@@ -52,7 +51,10 @@ class OtherWritersTest {
       lake.checkpoint();
 
       Event oldest =
-          events.stream().filter(e -> "A".equals(e.string(Column.SYMBOL))).findFirst().orElseThrow();
+          events.stream()
+              .filter(e -> "A".equals(e.string(Column.SYMBOL)))
+              .findFirst()
+              .orElseThrow();
       delete(table, file, events.indexOf(oldest));
       events.remove(oldest);
       check(lake);
@@ -71,12 +73,13 @@ class OtherWritersTest {
     MarketView view = lake.books.current();
     for (int i = 0; i < events.size(); i += 149) {
       long atNs = events.get(i).number(Column.TS_NS);
-      assertThat(view.book(A, atNs).book().byArrival()).isEqualTo(RandomFeed.model(events, A, atNs));
+      assertThat(view.book(A, atNs).book().byArrival())
+          .isEqualTo(RandomFeed.model(events, A, atNs));
     }
   }
 
-  private static DataFile rewrite(
-      Table table, String version, String codec, String dictionaryBytes) throws IOException {
+  private static DataFile rewrite(Table table, String version, String codec, String dictionaryBytes)
+      throws IOException {
     DataFile old;
     try (CloseableIterable<FileScanTask> files = table.newScan().planFiles()) {
       old = files.iterator().next().file();

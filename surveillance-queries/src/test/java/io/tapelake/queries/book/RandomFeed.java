@@ -79,7 +79,11 @@ final class RandomFeed {
                     old.quantity() <= quantity
                         ? null
                         : new RestingOrder(
-                            key, old.side(), old.price(), old.quantity() - quantity, old.sinceNs()));
+                            key,
+                            old.side(),
+                            old.price(),
+                            old.quantity() - quantity,
+                            old.sinceNs()));
       }
     }
 
@@ -97,8 +101,8 @@ final class RandomFeed {
 
   private void step(Random random, long second, List<Long> live) {
     long fresh = tape.events.size() * 7L;
-    long price = 10 + random.nextInt(5);
-    long quantity = 1 + random.nextInt(100);
+    long price = 10L + random.nextInt(5);
+    long quantity = 1L + random.nextInt(100);
     if (live.size() < 2 + random.nextInt(5)) {
       tape.add(second, fresh, random.nextBoolean() ? "BUY" : "SELL", price, quantity);
       live.add(fresh);

@@ -1,8 +1,11 @@
 package io.tapelake.queries.book;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.detection.Side;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
+import io.tapelake.testing.SharedData;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -15,9 +18,6 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import io.tapelake.testing.SharedData;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -61,7 +61,10 @@ class RealBooksTest {
       for (Side side : Side.values()) {
         for (List<Long> level : levels(rows.get(step - 1), side)) {
           boolean isNamed =
-              message[1] >= 2 && message[1] <= 4 && side == side(message) && level.get(0) == message[4];
+              message[1] >= 2
+                  && message[1] <= 4
+                  && side == side(message)
+                  && level.get(0) == message[4];
           // Only a deletion says how large its order was.
           long own = !isNamed ? 0 : message[1] == 3 ? message[3] : level.get(1);
           book.add(-book.arrived() - 1, side, level.get(0), level.get(1) - own, 0);
@@ -111,7 +114,11 @@ class RealBooksTest {
     try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)
           .lines()
-          .map(line -> Stream.of(line.split(",")).mapToLong(n -> new BigDecimal(n).longValue()).toArray())
+          .map(
+              line ->
+                  Stream.of(line.split(","))
+                      .mapToLong(n -> new BigDecimal(n).longValue())
+                      .toArray())
           .toList();
     }
   }
