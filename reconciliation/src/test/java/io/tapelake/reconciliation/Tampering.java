@@ -1,6 +1,7 @@
 package io.tapelake.reconciliation;
 
 import io.tapelake.events.EventTable;
+import io.tapelake.tables.DeletedRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -116,7 +117,7 @@ final class Tampering {
 
   private Map<Long, Record> read(FileScanTask task, Predicate<Record> which) throws IOException {
     Map<Long, Record> rows = new TreeMap<>();
-    LongPredicate deleted = Deletes.of(table, task);
+    LongPredicate deleted = DeletedRows.of(table, task);
     try (CloseableIterable<Record> all =
         Parquet.read(table.io().newInputFile(task.file()))
             .project(table.schema())
