@@ -1,6 +1,7 @@
 package io.tapelake.queries.asof;
 
 import io.tapelake.executions.Executions;
+import io.tapelake.tables.Disposals;
 import io.tapelake.tables.Progress;
 import io.tapelake.withdrawal.Withdrawal;
 import java.time.LocalDate;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What has happened to a table's rows since one commit, on the way to later ones. */
 final class Lineage {
-  private static final String DISPOSED_BEFORE = "tapelake.disposed-before";
   private static final String REBUILD = "tapelake.rebuild";
 
   /**
@@ -95,8 +95,8 @@ final class Lineage {
     boolean isCounted = summary.containsKey(SnapshotSummary.TOTAL_RECORDS_PROP);
     boolean isExecutions = history.name().equals(Executions.TABLE);
     String cause;
-    if (summary.containsKey(DISPOSED_BEFORE)) {
-      LocalDate day = LocalDate.parse(summary.get(DISPOSED_BEFORE));
+    if (summary.containsKey(Disposals.DISPOSED_BEFORE)) {
+      LocalDate day = LocalDate.parse(summary.get(Disposals.DISPOSED_BEFORE));
       cause = since == null || since.isBefore(day) ? "disposed of the rows before " + day : null;
     } else if (commit.operation().equals(DataOperations.REPLACE)) {
       boolean mayFold = isExecutions || (start != null && start.hasDeletes());
