@@ -1,16 +1,15 @@
 package io.tapelake.cli;
 
-import io.tapelake.queries.asof.AsOf;
-import io.tapelake.events.EventTable;
-import io.tapelake.tables.Lake;
-import picocli.CommandLine.Mixin;
-import io.tapelake.queries.asof.Pins;
 import io.tapelake.deploy.Settings;
 import io.tapelake.detection.Rule;
+import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.AlertQueries;
 import io.tapelake.queries.Rows;
 import io.tapelake.queries.Trino;
+import io.tapelake.queries.asof.AsOf;
+import io.tapelake.queries.asof.Pins;
+import io.tapelake.tables.Lake;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -96,7 +96,8 @@ final class AlertsCommand extends Subcommand {
       AsOf moment = option.value(settings);
       try (Lake lake = Lake.open(settings.catalog())) {
         Pins pins = moment.resolve(lake, List.of(EventTable.ALERTS.tableName()));
-        query.accept(new AlertQueries(trino, (date == null ? pins : pins.since(date.minusDays(7)))::sql));
+        query.accept(
+            new AlertQueries(trino, (date == null ? pins : pins.since(date.minusDays(7)))::sql));
       }
     }
   }

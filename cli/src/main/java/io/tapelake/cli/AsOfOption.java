@@ -22,7 +22,8 @@ final class AsOfOption {
   @Option(
       names = "--as-of",
       paramLabel = "COMMIT",
-      description = "What was known then: a commit time, a snapshot id, a tag or pins. Default: now.")
+      description =
+          "What was known then: a commit time, a snapshot id, a tag or pins. Default: now.")
   private @Nullable String text;
 
   boolean isGiven() {

@@ -1,26 +1,26 @@
 package io.tapelake.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.tapelake.deploy.Settings;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Rows;
 import io.tapelake.queries.asof.AsOf;
+import io.tapelake.queries.asof.Pins;
 import io.tapelake.queries.changes.Changes;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import io.tapelake.queries.changes.Cursor;
 import io.tapelake.queries.changes.Cursors;
-import picocli.CommandLine.ExitCode;
 import io.tapelake.tables.Lake;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.queries.Rows;
-import io.tapelake.deploy.Settings;
 import picocli.CommandLine.Spec;
-import java.util.stream.Stream;
-import io.tapelake.events.TapelakeException;
 
 @Command(
     name = "changes",
@@ -115,7 +115,8 @@ final class ChangesCommand extends Subcommand {
       printer.start(List.of("cursor", "table", "acknowledged_batch", "is_pending", "position"));
       for (Cursor one : cursors.all()) {
         printer.add(
-            Arrays.asList(one.name(), one.table(), one.batch(), one.pending() != null, one.position()));
+            Arrays.asList(
+                one.name(), one.table(), one.batch(), one.pending() != null, one.position()));
       }
     }
   }
@@ -171,7 +172,9 @@ final class ChangesCommand extends Subcommand {
   }
 
   private AsOf commit(Settings settings, @Nullable String text) {
-    return text == null ? AsOf.NOW : AsOfOption.read(command, settings, zone -> AsOf.parse(text, zone));
+    return text == null
+        ? AsOf.NOW
+        : AsOfOption.read(command, settings, zone -> AsOf.parse(text, zone));
   }
 
   private ParameterException misuse(String message) {

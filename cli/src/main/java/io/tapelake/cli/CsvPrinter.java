@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** RFC 4180 with a header. A null is an empty field, and an empty text is a pair of quotes. */
 final class CsvPrinter extends ResultPrinter {
-  private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20]");
+  private static final Pattern FORMULA =
+      Pattern.compile("[\\t\\r\\n]|\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20]");
 
   // Tags and ids are text, even where they hold a number.
-  private static final Pattern NEGATIVE = Pattern.compile("-([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?");
+  private static final Pattern NEGATIVE =
+      Pattern.compile("-([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?");
 
   // Some locales' spreadsheets split at semicolons and tabs.
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]|^$");

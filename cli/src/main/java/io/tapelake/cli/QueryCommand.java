@@ -1,28 +1,28 @@
 package io.tapelake.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.tapelake.deploy.Settings;
+import io.tapelake.queries.Trino;
 import io.tapelake.queries.asof.AsOf;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ExitCode;
-import java.io.IOException;
+import io.tapelake.queries.asof.Pins;
 import io.tapelake.queries.named.Inquiry;
 import io.tapelake.queries.named.Investigation;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import java.time.LocalDate;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import io.tapelake.queries.named.Parameter;
-import picocli.CommandLine.Parameters;
+import io.tapelake.tables.Lake;
+import java.io.IOException;
 import java.nio.file.Path;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.deploy.Settings;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import io.tapelake.queries.Trino;
 
 @Command(name = "query", description = "Runs a named investigation. Without a name, lists them.")
 final class QueryCommand extends Subcommand {
@@ -117,7 +117,11 @@ final class QueryCommand extends Subcommand {
       for (Parameter one : investigation.parameters()) {
         printer.add(
             Arrays.asList(
-                one.name(), one.kind().toString(), one.isRequired(), one.fallback(), one.meaning()));
+                one.name(),
+                one.kind().toString(),
+                one.isRequired(),
+                one.fallback(),
+                one.meaning()));
       }
     }
   }

@@ -1,33 +1,33 @@
 package io.tapelake.cli;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import io.tapelake.events.EventTable;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.nio.file.Files;
-import io.tapelake.deploy.Home;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.apache.iceberg.util.JsonUtil;
-import io.tapelake.tables.Lake;
-import io.tapelake.tables.Ledger;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.tapelake.testing.SharedData;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.tapelake.cli.SharedStack.run;
 import static io.tapelake.cli.SharedStack.sql;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tapelake.deploy.Home;
+import io.tapelake.events.EventTable;
+import io.tapelake.tables.Lake;
+import io.tapelake.tables.Ledger;
+import io.tapelake.testing.SharedData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.JsonUtil;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * One short day, on an order session and its drop copy, in three loads whose snapshots then expire.
@@ -50,12 +50,18 @@ class InvestigationsTest {
 
   @BeforeAll
   static void loadAndForget() throws IOException {
-    fills = Files.writeString(files.resolve("fills.sql"), "SELECT * FROM executions WHERE venue = 'XINV' ORDER BY 1;");
+    fills =
+        Files.writeString(
+            files.resolve("fills.sql"),
+            "SELECT * FROM executions WHERE venue = 'XINV' ORDER BY 1;");
     report("15:00:00", "11=bait|37=1|17=a|150=0|39=0|54=1|38=5000|44=9.9|151=5000");
     report("15:00:01", "11=real|37=2|17=b|150=0|39=0|54=2|38=100|44=10|151=100");
     report("15:00:02", "11=real|37=2|17=c|150=F|39=2|54=2|38=100|44=10|151=0|31=10|32=100|880=7");
     // The session missed this one.
-    line("DROP", "15:00:03.000000001", "11=pull|41=bait|37=1|17=d|150=4|39=4|54=1|38=5000|44=9.9|151=0|58==1+1");
+    line(
+        "DROP",
+        "15:00:03.000000001",
+        "11=pull|41=bait|37=1|17=d|150=4|39=4|54=1|38=5000|44=9.9|151=0|58==1+1");
     report("19:59:58", "11=w1|37=3|17=e|150=F|39=2|54=1|38=200|151=0|31=10.1|32=200|880=8");
     report("19:59:58", "11=w2|37=4|17=f|150=F|39=2|54=2|38=200|151=0|31=10.1|32=200|880=8");
     report("19:59:59", "11=m|37=5|17=g|150=F|39=1|54=1|38=4000|151=1000|31=10.2|32=3000|880=9");
@@ -106,7 +112,12 @@ class InvestigationsTest {
 
   @Test
   void anOrderIsOpenUntilTheNanosecondOfACancelThatOnlyItsCopyHas() {
-    assertThat(query("client_order_id open_quantity", "open_orders", "at=2026-04-06T15:00:03Z", "symbol=O'NEIL"))
+    assertThat(
+            query(
+                "client_order_id open_quantity",
+                "open_orders",
+                "at=2026-04-06T15:00:03Z",
+                "symbol=O'NEIL"))
         .containsExactly("bait 5000");
     assertThat(query("client_order_id open_quantity", "open_orders", DAY, "symbol=O'NEIL"))
         .containsExactly("m 1000");
@@ -117,7 +128,13 @@ class InvestigationsTest {
     assertThat(query("event_type", "order_life", DAY, "id=pull")).containsExactly("NEW", "CANCEL");
     assertThat(query("event_type", "instrument_activity", DAY, "instrument=US0000000002"))
         .containsExactly("NEW", "NEW", "FILL", "CANCEL", "FILL", "FILL", "FILL", "CORRECTION");
-    assertThat(query("exec_id", "client_activity", DAY, "client==A1", "to=2026-04-06T15:00:03.000000001Z"))
+    assertThat(
+            query(
+                "exec_id",
+                "client_activity",
+                DAY,
+                "client==A1",
+                "to=2026-04-06T15:00:03.000000001Z"))
         .containsExactly("a", "b", "c");
     assertThat(query("event_type price named_price", "busts", DAY, "symbol=O'NEIL"))
         .containsExactly("CORRECTION -0.5 10");
@@ -131,9 +148,12 @@ class InvestigationsTest {
   @Test
   void theRatioAndTheScreensCountEachEventOnce() {
     // Five orders and a cancel, of 14,500 in all, against four orders that traded 3,500.
-    assertThat(query("orders transactions by_number by_volume", "order_to_trade", DAY, "symbol=O'NEIL"))
+    assertThat(
+            query(
+                "orders transactions by_number by_volume", "order_to_trade", DAY, "symbol=O'NEIL"))
         .containsExactly("6 4 0.5 3.14");
-    assertThat(query("owner filled most_size_cancelled", "spoofing", DAY)).containsExactly("=A1 100 5000");
+    assertThat(query("owner filled most_size_cancelled", "spoofing", DAY))
+        .containsExactly("=A1 100 5000");
     assertThat(query("symbol trades quantity", "wash_trades", DAY)).containsExactly("O'NEIL 1 200");
     assertThat(query("window_seconds side move", "marking_the_close", DAY, "--as-of", second.time))
         .containsExactly("2 BUY 0.2", "60 BUY 0.2", "600 BUY 0.2");
@@ -158,7 +178,8 @@ class InvestigationsTest {
   @Test
   void alertsHaveAPastAndABadTimeIsWrongUsage() {
     assertThat(run("alerts", "--owner=O'NEIL", "--as-of=2020-01-01T00:00Z").lines()).hasSize(1);
-    assertThat(run("alerts", "show", "x", "--as-of=no-such-tag").err()).contains("Cannot find the tag");
+    assertThat(run("alerts", "show", "x", "--as-of=no-such-tag").err())
+        .contains("Cannot find the tag");
     assertThat(run("alerts", "--as-of=2020-01-01T00:00").status()).isEqualTo(2);
     assertThat(run("query", "open_orders", "at=2020-01-01T00:00").status()).isEqualTo(2);
   }

@@ -14,7 +14,9 @@ import org.junit.jupiter.api.Test;
 class PrintersTest {
   @Test
   void csvLeavesANegativeNumberAloneEvenAsText() {
-    assertThat(print(Format.CSV, List.of("a", "b", "c", "d"), row("-1.5", "-1+1", "O'NEIL", "\uFF1DA1")))
+    assertThat(
+            print(
+                Format.CSV, List.of("a", "b", "c", "d"), row("-1.5", "-1+1", "O'NEIL", "\uFF1DA1")))
         .endsWith("\n-1.5,'-1+1,O'NEIL,'\uFF1DA1\n");
   }
 

@@ -1,15 +1,15 @@
 package io.tapelake.deploy;
 
-import io.tapelake.queries.named.ScheduledQuery;
-import io.tapelake.maintenance.CheckedDays;
 import io.tapelake.compaction.Duty;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import io.tapelake.queries.named.ScheduledQueries;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.maintenance.CheckedDays;
 import io.tapelake.queries.Trino;
+import io.tapelake.queries.named.ScheduledQueries;
+import io.tapelake.queries.named.ScheduledQuery;
+import io.tapelake.tables.Lake;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of investigations. */
@@ -22,7 +22,8 @@ public final class QuerySettings {
     ZoneId zone = zone(settings);
     List<ScheduledQuery> queries;
     try {
-      queries = ScheduledQuery.parseAll(settings.values().text(Key.SCHEDULED_QUERIES), home.path(), zone);
+      queries =
+          ScheduledQuery.parseAll(settings.values().text(Key.SCHEDULED_QUERIES), home.path(), zone);
     } catch (TapelakeException e) {
       throw settings
           .values()

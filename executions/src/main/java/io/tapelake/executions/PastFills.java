@@ -32,7 +32,8 @@ public final class PastFills {
 
   /** Reads a snapshot of {@code orders} that has all the rows which the later offsets covered. */
   public static PastFills between(Table orders, long snapshotId, Progress earlier, Progress later) {
-    return between(new OrderFiles(orders, orders.snapshot(snapshotId)), earlier, later, TRADES_PER_STEP);
+    return between(
+        new OrderFiles(orders, orders.snapshot(snapshotId)), earlier, later, TRADES_PER_STEP);
   }
 
   static PastFills between(OrderFiles files, Progress earlier, Progress later, int limit) {

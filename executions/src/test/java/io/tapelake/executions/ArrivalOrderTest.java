@@ -1,15 +1,15 @@
 package io.tapelake.executions;
 
-import io.tapelake.tables.Progress;
-import org.apache.iceberg.Snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapelake.executions.Rows.Row;
+import io.tapelake.tables.Progress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.data.Record;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,7 +76,8 @@ class ArrivalOrderTest {
       List<Record> rebuilt = new ArrayList<>(past.rows().values());
       for (Record row : stored) {
         long next =
-            then.next((String) row.getField("kafka_topic"), (Integer) row.getField("kafka_partition"));
+            then.next(
+                (String) row.getField("kafka_topic"), (Integer) row.getField("kafka_partition"));
         if ((Long) row.getField("kafka_offset") < next
             && !past.changedIds().contains((String) row.getField("fill_id"))) {
           rebuilt.add(row);

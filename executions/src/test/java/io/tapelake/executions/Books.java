@@ -109,10 +109,7 @@ record Books(Table orders, Table executions) {
   }
 
   List<String> fillsAt(long snapshotId) {
-    return rowsAt(snapshotId).stream()
-        .map(Books::describe)
-        .sorted()
-        .toList();
+    return rowsAt(snapshotId).stream().map(Books::describe).sorted().toList();
   }
 
   static String describe(Record row) {

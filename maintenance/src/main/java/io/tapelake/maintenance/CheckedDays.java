@@ -1,16 +1,16 @@
 package io.tapelake.maintenance;
 
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.data.IcebergGenerics;
-import java.time.Instant;
-import io.tapelake.tables.Lake;
-import java.time.LocalDate;
-import java.util.Map;
-import java.time.OffsetDateTime;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.Table;
-import java.util.TreeMap;
 import io.tapelake.queries.WorkTables;
+import io.tapelake.tables.Lake;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 
 /** The closed days, for work that must follow their late data as the detectors do. */
 public final class CheckedDays {

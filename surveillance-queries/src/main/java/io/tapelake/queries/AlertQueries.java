@@ -1,9 +1,9 @@
 package io.tapelake.queries;
 
-import java.util.function.UnaryOperator;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Finds alerts through Trino. */

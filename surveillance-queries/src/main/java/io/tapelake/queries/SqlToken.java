@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 /** A word, quoted name, text or sign of some SQL, and where it starts. */
 public record SqlToken(String text, int start) {
   private static final Pattern TOKEN =
-      Pattern.compile("(--[^\\r\\n]*+|/\\*.*?\\*/)|(?:'[^']*+')++|(?:\"[^\"]*+\")++|\\w++|\\S", Pattern.DOTALL);
+      Pattern.compile(
+          "(--[^\\r\\n]*+|/\\*.*?\\*/)|(?:'[^']*+')++|(?:\"[^\"]*+\")++|\\w++|\\S", Pattern.DOTALL);
 
   /** Leaves out comments. */
   public static List<SqlToken> split(String sql) {

@@ -1,34 +1,34 @@
 package io.tapelake.queries;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.tables.Lake;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.exceptions.CommitFailedException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import java.io.IOException;
-import org.apache.iceberg.data.IcebergGenerics;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.data.Record;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import io.tapelake.events.TapelakeException;
-import java.util.UUID;
-import java.io.UncheckedIOException;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.jspecify.annotations.Nullable;
 
 /** Makes and writes the tables in which investigations keep their own records. */
 public final class WorkTables {
@@ -46,10 +46,14 @@ public final class WorkTables {
                 schema,
                 spec,
                 Map.of(
-                    TableProperties.FORMAT_VERSION, "2",
-                    TableProperties.METADATA_COMPRESSION, "gzip",
-                    TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
-                    versionKey(name), VERSION));
+                    TableProperties.FORMAT_VERSION,
+                    "2",
+                    TableProperties.METADATA_COMPRESSION,
+                    "gzip",
+                    TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+                    "true",
+                    versionKey(name),
+                    VERSION));
       }
     } catch (AlreadyExistsException e) {
       // Someone else has just made it.

@@ -97,7 +97,8 @@ public final class AsOf {
     return pin(
         histories,
         tables,
-        history -> named.containsKey(history.name()) ? named.get(history.name()) : history.at(then));
+        history ->
+            named.containsKey(history.name()) ? named.get(history.name()) : history.at(then));
   }
 
   @Override
@@ -110,7 +111,8 @@ public final class AsOf {
     Map<String, Pin> pins = new LinkedHashMap<>();
     Map<String, String> refusals = new HashMap<>();
     // In the order of SOURCES, so that executions is never ahead of orders.
-    for (String name : tables.stream().sorted(Comparator.comparing(Pins.SOURCES::indexOf)).toList()) {
+    for (String name :
+        tables.stream().sorted(Comparator.comparing(Pins.SOURCES::indexOf)).toList()) {
       History history = histories.of(name).orElse(null);
       try {
         if (history == null) {
@@ -142,7 +144,8 @@ public final class AsOf {
     }
 
     for (String name : tables) {
-      Commit commit = histories.of(name).filter(h -> h.isLive(id)).map(h -> h.find(id)).orElse(null);
+      Commit commit =
+          histories.of(name).filter(h -> h.isLive(id)).map(h -> h.find(id)).orElse(null);
       if (commit != null) {
         return Map.of(name, commit);
       }

@@ -215,11 +215,13 @@ final class History {
     String refusal = "Cannot tell which commit of %s was current at %s: ".formatted(name, time);
     if (next.isEmpty()
         && sequence < ((HasTableOperations) table).operations().current().lastSequenceNumber()) {
-      throw new TapelakeException(refusal + "commits of that time expired before the ledger had them.");
+      throw new TapelakeException(
+          refusal + "commits of that time expired before the ledger had them.");
     }
 
     Commit current = current();
-    Long builtOn = next.isEmpty() ? (current == null ? null : (Long) current.id()) : next.get(0).parentId();
+    Long builtOn =
+        next.isEmpty() ? (current == null ? null : (Long) current.id()) : next.get(0).parentId();
     if (next.size() > 1 || !Objects.equals(builtOn, id)) {
       throw new TapelakeException(
           refusal

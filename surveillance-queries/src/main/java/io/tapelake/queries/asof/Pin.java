@@ -41,7 +41,8 @@ record Pin(String tableUuid, @Nullable Long snapshotId) {
     Map<String, Pin> pins = new LinkedHashMap<>();
     for (String part : text.substring(PREFIX.length()).strip().split(",", -1)) {
       Matcher one = ONE.matcher(part);
-      String refusal = "Cannot read the pins: '" + part + "' is not one table's NAME=UUID/SNAPSHOT.";
+      String refusal =
+          "Cannot read the pins: '" + part + "' is not one table's NAME=UUID/SNAPSHOT.";
       try {
         if (!one.matches() || pins.containsKey(one.group(1))) {
           throw new TapelakeException(refusal);

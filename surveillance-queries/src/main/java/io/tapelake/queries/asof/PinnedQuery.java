@@ -46,7 +46,9 @@ final class PinnedQuery {
     return query.substring(0, first.start())
         + "WITH\n"
         + String.join(",\n", definitions)
-        + (first.isWord("with") ? "," + query.substring(first.end()) : "\n" + query.substring(first.start()));
+        + (first.isWord("with")
+            ? "," + query.substring(first.end())
+            : "\n" + query.substring(first.start()));
   }
 
   private void define(List<SqlToken> tokens) {

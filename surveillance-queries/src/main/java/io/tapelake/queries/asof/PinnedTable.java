@@ -177,7 +177,9 @@ public final class PinnedTable {
                 base.id(),
                 others == null ? "" : "\n  WHERE " + others);
     if (surplus instanceof RebuiltFills fills && !restored().isEmpty()) {
-      sql += "\n  UNION ALL SELECT %s\n  FROM %s".formatted(select(this::restoredValue), fills.restoredSql());
+      sql +=
+          "\n  UNION ALL SELECT %s\n  FROM %s"
+              .formatted(select(this::restoredValue), fills.restoredSql());
     }
 
     return "(" + sql + ")";
@@ -217,12 +219,15 @@ public final class PinnedTable {
       return cast("fail(" + Sql.literal(refusal) + ")", field);
     }
 
-    return now.type().equals(field.type()) ? Sql.name(now.name()) : cast(Sql.name(now.name()), field);
+    return now.type().equals(field.type())
+        ? Sql.name(now.name())
+        : cast(Sql.name(now.name()), field);
   }
 
   private String restoredValue(NestedField field) {
     return cast(
-        PastFills.schema().findField(field.name()) == null ? "NULL" : Sql.name(field.name()), field);
+        PastFills.schema().findField(field.name()) == null ? "NULL" : Sql.name(field.name()),
+        field);
   }
 
   private static String cast(String value, NestedField field) {

@@ -166,7 +166,9 @@ public final class Pins {
         histories
             .of(name)
             .orElseThrow(
-                () -> new TapelakeException("Cannot read " + name + " as it was: it has been dropped."));
+                () ->
+                    new TapelakeException(
+                        "Cannot read " + name + " as it was: it has been dropped."));
     requireSameTable(history);
     return history;
   }

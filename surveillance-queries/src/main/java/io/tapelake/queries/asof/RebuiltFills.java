@@ -1,32 +1,22 @@
 package io.tapelake.queries.asof;
 
-import org.apache.iceberg.expressions.Expression;
-import io.tapelake.queries.WorkTables;
 import io.tapelake.executions.PastFills;
 import io.tapelake.queries.Sql;
+import io.tapelake.queries.WorkTables;
 import io.tapelake.tables.DerivedTables;
 import io.tapelake.tables.Lake;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +111,11 @@ final class RebuiltFills implements Surplus {
         table
             .newOverwrite()
             .overwriteByRowFilter(Expressions.alwaysTrue())
-            .addFile(WorkTables.write(table, null, out -> past.changedIds().forEach(id -> out.accept(row(table, id)))))
+            .addFile(
+                WorkTables.write(
+                    table,
+                    null,
+                    out -> past.changedIds().forEach(id -> out.accept(row(table, id)))))
             .set(KEY, key)
             .commit();
       }
@@ -145,7 +139,8 @@ final class RebuiltFills implements Surplus {
     List<NestedField> fields = new ArrayList<>();
     PastFills.schema().columns().forEach(field -> fields.add(field.asOptional()));
     fields.add(NestedField.required(0, EXISTED, Types.BooleanType.get(), "If the fill stood then"));
-    return WorkTables.open(lake, TABLE, DerivedTables.schema(fields), PartitionSpec.unpartitioned());
+    return WorkTables.open(
+        lake, TABLE, DerivedTables.schema(fields), PartitionSpec.unpartitioned());
   }
 
   private Record row(Table table, String id) {
@@ -154,7 +149,9 @@ final class RebuiltFills implements Surplus {
     row.setField(FILL_ID, id);
     row.setField(EXISTED, old != null);
     if (old != null) {
-      old.struct().fields().forEach(field -> row.setField(field.name(), old.getField(field.name())));
+      old.struct()
+          .fields()
+          .forEach(field -> row.setField(field.name(), old.getField(field.name())));
     }
 
     return row;

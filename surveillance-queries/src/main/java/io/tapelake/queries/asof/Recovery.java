@@ -84,7 +84,8 @@ final class Recovery {
             .useSnapshot(base.id())
             .select(Surplus.Loads.COLUMN)
             .build()) {
-      rows.forEach(row -> rowsByLoad.merge((Long) row.getField(Surplus.Loads.COLUMN), 1L, Long::sum));
+      rows.forEach(
+          row -> rowsByLoad.merge((Long) row.getField(Surplus.Loads.COLUMN), 1L, Long::sum));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

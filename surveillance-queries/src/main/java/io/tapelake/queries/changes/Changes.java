@@ -1,25 +1,25 @@
 package io.tapelake.queries.changes;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import io.tapelake.events.EventTable;
 import io.tapelake.executions.Executions;
-import java.util.List;
-import java.time.LocalDate;
-import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import io.tapelake.queries.Rows;
 import io.tapelake.queries.asof.Offsets;
 import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.queries.asof.Pins;
-import org.apache.iceberg.data.Record;
-import io.tapelake.queries.Rows;
-import org.apache.iceberg.Schema;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that one commit of a table has and another has not. It compares rows and not files, so a
@@ -54,7 +54,8 @@ public final class Changes {
     // From the empty table every row is new, and years of the ledger need not be read.
     boolean isFirst = from.sequence(name) == 0;
     Offsets exact = isFirst ? null : from.gainsUntil(to, name);
-    Offsets butDisposed = exact == null && !isFirst ? from.since(LocalDate.MAX).gainsUntil(to, name) : null;
+    Offsets butDisposed =
+        exact == null && !isFirst ? from.since(LocalDate.MAX).gainsUntil(to, name) : null;
     Offsets gains = exact == null ? butDisposed : exact;
     PinnedTable later = (butDisposed == null ? to : to.since(LocalDate.MAX)).table(name);
     PinnedTable earlier =
@@ -87,7 +88,9 @@ public final class Changes {
     return count.get();
   }
 
-  /** The usual case, which needs no memory, and reads no file that is older than the first commit. */
+  /**
+   * The usual case, which needs no memory, and reads no file that is older than the first commit.
+   */
   private void listGains(PinnedTable later, Offsets gains, BiConsumer<Change, Record> out) {
     long known = from.sequence(name);
     later.files(gains.bounds()).stream()

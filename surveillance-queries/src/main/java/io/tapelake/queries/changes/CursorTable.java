@@ -1,26 +1,27 @@
 package io.tapelake.queries.changes;
 
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.data.GenericRecord;
-import org.apache.iceberg.data.IcebergGenerics;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.WorkTables;
 import io.tapelake.tables.Lake;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.data.Record;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import io.tapelake.events.TapelakeException;
-import java.util.TreeMap;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import io.tapelake.queries.WorkTables;
-import static org.apache.iceberg.types.Types.NestedField.required;
-import static org.apache.iceberg.types.Types.NestedField.optional;
+import org.jspecify.annotations.Nullable;
 
 /** The table {@code change_cursors}. It has a row for each cursor, and each change rewrites it. */
 final class CursorTable {
@@ -62,7 +63,8 @@ final class CursorTable {
       }
 
       cursors.compute(name, (unused, old) -> next);
-      OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
+      OverwriteFiles overwrite =
+          table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
       if (!cursors.isEmpty()) {
         overwrite.addFile(
             WorkTables.write(
@@ -75,12 +77,14 @@ final class CursorTable {
         }
       } catch (CommitStateUnknownException e) {
         throw new TapelakeException(
-            "Cannot tell whether cursor %s has moved: the catalog's answer was lost.".formatted(name),
+            "Cannot tell whether cursor %s has moved: the catalog's answer was lost."
+                .formatted(name),
             e);
       }
     }
 
-    throw new TapelakeException("Cannot move cursor " + name + ": others keep changing " + NAME + ".");
+    throw new TapelakeException(
+        "Cannot move cursor " + name + ": others keep changing " + NAME + ".");
   }
 
   private static Map<String, Cursor> read(Table table) {

@@ -1,11 +1,11 @@
 package io.tapelake.queries.changes;
 
+import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.asof.AsOf;
+import io.tapelake.queries.asof.Pins;
 import io.tapelake.tables.Lake;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.events.TapelakeException;
 
 /**
  * Hands out a table's changes in numbered batches. A batch's end is stored before any row of it is
@@ -41,7 +41,8 @@ public final class Cursors {
     Cursor old = find(name, table);
     long batch = old == null ? 0 : old.batch() + (old.pending() == null ? 0 : 1);
     Pins pins = start.resolve(lake, List.of(table));
-    if (!CursorTable.swap(lake, name, old, new Cursor(name, table, batch, pins.only(table), null))) {
+    if (!CursorTable.swap(
+        lake, name, old, new Cursor(name, table, batch, pins.only(table), null))) {
       throw contested(name);
     }
   }

@@ -1,22 +1,22 @@
 package io.tapelake.queries.changes;
 
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.FileScanTask;
+import io.tapelake.queries.asof.PinnedTable;
+import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.security.MessageDigest;
-import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
-import io.tapelake.queries.asof.PinnedTable;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.Schema;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares two commits row by row, leaving out the files that are alike in both. It holds hashes,

@@ -1,19 +1,19 @@
 package io.tapelake.queries.changes;
 
-import java.util.ArrayList;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import org.apache.iceberg.data.Record;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.iceberg.data.Record;
+import org.jspecify.annotations.Nullable;
 
 /** Iceberg's values as {@link Rows} takes them, and a hash that is the same for equal rows. */
 final class RowValues {

@@ -1,8 +1,8 @@
 package io.tapelake.queries.named;
 
+import io.tapelake.queries.asof.Pins;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
-import io.tapelake.queries.asof.Pins;
 
 /**
  * An investigation with its parameters filled in.

@@ -1,28 +1,28 @@
 package io.tapelake.queries.named;
 
-import java.nio.charset.CharacterCodingException;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.SqlToken;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.tapelake.queries.SqlToken;
-import java.nio.charset.StandardCharsets;
-import io.tapelake.events.TapelakeException;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query that runs as it stands. Its first line says what it is for, and its parameters are lines
@@ -69,7 +69,11 @@ public final class Investigation {
             "Cannot use " + name + ": it has two parameters named " + parameter.name() + ".");
       } else if (!isCode) {
         throw new TapelakeException(
-            "Cannot use " + name + ": its parameter " + parameter.name() + " is in a comment or a text.");
+            "Cannot use "
+                + name
+                + ": its parameter "
+                + parameter.name()
+                + " is in a comment or a text.");
       }
     }
   }
@@ -193,7 +197,8 @@ public final class Investigation {
   private LocalDate firstDay(Map<String, Object> values) {
     LocalDate first = LocalDate.MAX;
     for (Object value : values.values()) {
-      Object day = value instanceof Instant time ? LocalDate.ofInstant(time, ZoneOffset.UTC) : value;
+      Object day =
+          value instanceof Instant time ? LocalDate.ofInstant(time, ZoneOffset.UTC) : value;
       first = day instanceof LocalDate date && date.isBefore(first) ? date : first;
     }
 

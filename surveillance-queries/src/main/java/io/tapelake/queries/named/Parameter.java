@@ -1,25 +1,26 @@
 package io.tapelake.queries.named;
 
-import java.math.BigDecimal;
-import java.time.format.DateTimeFormatter;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import io.tapelake.queries.Sql;
 import io.tapelake.events.Symbols;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Sql;
 import io.tapelake.queries.asof.Times;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value that an investigation takes.
  *
  * @param literal the SQL that the file has for it: an example if it is required, else the default
  */
-public record Parameter(String name, Kind kind, boolean isRequired, String literal, String meaning) {
+public record Parameter(
+    String name, Kind kind, boolean isRequired, String literal, String meaning) {
   private static final int MAX_LENGTH = 1000;
   private static final DateTimeFormatter NANOS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSSSS", Locale.ROOT)
@@ -46,7 +47,10 @@ public record Parameter(String name, Kind kind, boolean isRequired, String liter
     return isRequired || literal.contains("NULL") ? null : literal.replaceAll("^\\w* ?'|'$", "");
   }
 
-  /** Checks what was typed, and gives a {@code String}, {@code LocalDate}, {@code Instant} or the like. */
+  /**
+   * Checks what was typed, and gives a {@code String}, {@code LocalDate}, {@code Instant} or the
+   * like.
+   */
   Object read(String text, @Nullable ZoneId zone) {
     if (text.length() > MAX_LENGTH) {
       throw new TapelakeException(

@@ -1,21 +1,21 @@
 package io.tapelake.queries.named;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.time.temporal.ChronoUnit;
 import io.tapelake.compaction.Duty;
-import io.tapelake.executions.Executions;
-import java.time.Instant;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.queries.Rows;
-import java.util.function.Supplier;
 import io.tapelake.compaction.Task;
+import io.tapelake.executions.Executions;
+import io.tapelake.queries.Rows;
+import io.tapelake.queries.asof.Pins;
+import io.tapelake.tables.Lake;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs investigations for each closed day, and again each time that the day is checked anew. */
 public final class ScheduledQueries implements Duty {
@@ -62,7 +62,8 @@ public final class ScheduledQueries implements Duty {
       for (ScheduledQuery query : queries) {
         StoredResults.Run last = stored.latest(new StoredResults.Key(query.title(), day));
         if (isDue(last, at)) {
-          String plan = last == null ? "run it and store its rows" : "run it again, after late data";
+          String plan =
+              last == null ? "run it and store its rows" : "run it again, after late data";
           tasks.add(new Task(TASK, query.title(), day, plan, () -> run(query, day, at)));
         }
       }

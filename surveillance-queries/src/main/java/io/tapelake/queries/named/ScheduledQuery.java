@@ -1,18 +1,18 @@
 package io.tapelake.queries.named;
 
+import io.tapelake.events.TapelakeException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.tapelake.events.TapelakeException;
-import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An investigation to run for each closed day.
@@ -58,7 +58,8 @@ public record ScheduledQuery(
     String title =
         Stream.concat(Stream.of(investigation.name()), words.stream().skip(1).sorted())
             .collect(Collectors.joining(" "));
-    ScheduledQuery entry = new ScheduledQuery(title, investigation, plain.subList(1, plain.size()), zone);
+    ScheduledQuery entry =
+        new ScheduledQuery(title, investigation, plain.subList(1, plain.size()), zone);
     if (plain.stream().anyMatch(word -> word.matches("(?s)(date|from|to|at)=.*"))) {
       throw new TapelakeException(
           "Cannot schedule " + title + ": each closed day gives date, from, to and at.");

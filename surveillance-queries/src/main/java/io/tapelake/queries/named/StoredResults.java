@@ -1,44 +1,45 @@
 package io.tapelake.queries.named;
 
-import org.apache.iceberg.AppendFiles;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Rows;
+import io.tapelake.queries.WorkTables;
+import io.tapelake.tables.DerivedTables;
+import io.tapelake.tables.Lake;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import org.apache.iceberg.util.ByteBuffers;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.function.Consumer;
-import org.apache.iceberg.DataFile;
-import io.tapelake.tables.DerivedTables;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.data.GenericRecord;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import org.apache.iceberg.data.IcebergGenerics;
-import java.time.Instant;
-import com.fasterxml.jackson.core.JsonGenerator;
-import org.apache.iceberg.util.JsonUtil;
-import io.tapelake.tables.Lake;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.time.OffsetDateTime;
+import java.util.function.Consumer;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.data.Record;
-import io.tapelake.queries.Rows;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import io.tapelake.events.TapelakeException;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import io.tapelake.queries.WorkTables;
-import java.time.ZoneOffset;
-import static org.apache.iceberg.types.Types.NestedField.required;
-import static org.apache.iceberg.types.Types.NestedField.optional;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table {@code query_results}, as it was when loaded. A run and all its rows are one commit,
@@ -151,10 +152,13 @@ final class StoredResults {
     run.setField("pins", pins);
     run.setField("sql", sql);
     run.setField("day_checked_at", dayCheckedAt.atOffset(ZoneOffset.UTC));
-    run.setField("stored_at", Instant.now().truncatedTo(ChronoUnit.MILLIS).atOffset(ZoneOffset.UTC));
+    run.setField(
+        "stored_at", Instant.now().truncatedTo(ChronoUnit.MILLIS).atOffset(ZoneOffset.UTC));
 
     AppendFiles append =
-        target.newAppend().appendFile(WorkTables.write(target, partition(RUN), out -> out.accept(run)));
+        target
+            .newAppend()
+            .appendFile(WorkTables.write(target, partition(RUN), out -> out.accept(run)));
     if (rows.recordCount() > 0) {
       append.appendFile(rows);
     }
@@ -231,7 +235,8 @@ final class StoredResults {
 
         json.writeEndObject();
       } else {
-        json.writeString((value instanceof OffsetDateTime time ? time.toInstant() : value).toString());
+        json.writeString(
+            (value instanceof OffsetDateTime time ? time.toInstant() : value).toString());
       }
     }
   }

@@ -1,26 +1,27 @@
 package io.tapelake.queries.asof;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tapelake.events.TapelakeException;
 import io.tapelake.reference.CsvOptions;
-import org.apache.iceberg.DataFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import io.tapelake.tables.Lake;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import io.tapelake.reference.ReferenceFile;
 import io.tapelake.reference.ReferenceKind;
 import io.tapelake.reference.ReferenceLoader;
+import io.tapelake.tables.Lake;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import io.tapelake.events.TapelakeException;
-import org.junit.jupiter.api.io.TempDir;
+import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.io.TempDir;
 
 class AsOfTest {
   private static final String MARKET = "market_data";
@@ -176,7 +177,8 @@ class AsOfTest {
     Pins pins = AsOf.NOW.resolve(past.lake, List.of("orders"));
     assertThat(pins.sql("-- FROM alerts\nSELECT 'FROM alerts', 1 AS alerts FROM distinct_orders"))
         .contains("\"orders\" AS (", "\"distinct_orders\" AS (");
-    for (String from : List.of("orders, commits", "(orders JOIN \"ALERTS\" ON true)", "executions")) {
+    for (String from :
+        List.of("orders, commits", "(orders JOIN \"ALERTS\" ON true)", "executions")) {
       assertThatThrownBy(() -> pins.sql("SELECT * FROM " + from)).hasMessageContaining("is pinned");
     }
 

@@ -1,40 +1,42 @@
 package io.tapelake.queries.asof;
 
-import java.util.ArrayList;
-import io.tapelake.events.Batch;
-import io.tapelake.events.BatchBuilder;
-import io.tapelake.tables.BatchWriter;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.catalog.CatalogServer;
 import io.tapelake.catalog.CatalogSettings;
-import java.util.stream.Collectors;
-import io.tapelake.events.Column;
 import io.tapelake.compaction.Compaction;
 import io.tapelake.compaction.CompactionSettings;
-import org.apache.iceberg.DataFile;
+import io.tapelake.compaction.Task;
+import io.tapelake.events.Batch;
+import io.tapelake.events.BatchBuilder;
+import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
-import org.apache.iceberg.DeleteFiles;
-import java.time.Duration;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.executions.Executions;
-import org.apache.iceberg.expressions.Expressions;
+import io.tapelake.queries.WorkTables;
+import io.tapelake.tables.BatchWriter;
 import io.tapelake.tables.GuardedCommits;
-import java.io.IOException;
-import org.apache.iceberg.data.IcebergGenerics;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Ledger;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
 import io.tapelake.tables.OffsetRange;
-import java.nio.file.Path;
 import io.tapelake.tables.Progress;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.Table;
-import io.tapelake.compaction.Task;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import io.tapelake.queries.WorkTables;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 
 /** A lake on the embedded catalog, which is filled as the jobs fill it and then made to forget. */
 public final class PastLake implements AutoCloseable {
@@ -129,8 +131,9 @@ public final class PastLake implements AutoCloseable {
         new CompactionSettings(
             512 << 20, 2, 2, Duration.ofHours(2), Duration.ZERO, folder.resolve("scratch"));
     List<Task> tasks =
-        new Compaction(lake, settings).due(DAY.plusDays(2).atStartOfDay().toInstant(ZoneOffset.UTC));
-    tasks.forEach(task -> task.work().get());
+        new Compaction(lake, settings)
+            .due(DAY.plusDays(2).atStartOfDay().toInstant(ZoneOffset.UTC));
+    tasks.forEach(task -> assertThat(task.work().get()).isNotEmpty());
     return tasks.stream().map(task -> task.name() + " " + task.subject()).toList();
   }
 
@@ -153,7 +156,8 @@ public final class PastLake implements AutoCloseable {
 
   public static List<String> rows(PinnedTable table) {
     List<String> rows = new ArrayList<>();
-    table.forEach(Expressions.alwaysTrue(), List.of(), row -> rows.add(describe(table.table(), row)));
+    table.forEach(
+        Expressions.alwaysTrue(), List.of(), row -> rows.add(describe(table.table(), row)));
     return rows.stream().sorted().toList();
   }
 

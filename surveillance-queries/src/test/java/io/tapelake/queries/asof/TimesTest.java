@@ -1,11 +1,12 @@
 package io.tapelake.queries.asof;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.ZoneId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TimesTest {
   private static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
@@ -40,6 +41,7 @@ class TimesTest {
 
   @Test
   void needsAnOffsetOrAZone() {
-    assertThatThrownBy(() -> Times.nanos("2020-01-30T09:30", null)).hasMessageContaining("time.zone");
+    assertThatThrownBy(() -> Times.nanos("2020-01-30T09:30", null))
+        .hasMessageContaining("time.zone");
   }
 }

@@ -1,23 +1,24 @@
 package io.tapelake.queries.changes;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import io.tapelake.queries.asof.AsOf;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import org.apache.iceberg.DataFile;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.tapelake.queries.asof.Pins;
-import io.tapelake.queries.Rows;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tapelake.queries.Rows;
+import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.PastLake;
+import io.tapelake.queries.asof.Pins;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ChangesTest {
   private static final String MARKET = "market_data";
@@ -96,18 +97,22 @@ class ChangesTest {
     past.load(past.add("B"));
     past.expire(MARKET);
     assertThat(next(cursors)).containsExactly("1", "INSERT A");
-    assertThatThrownBy(() -> cursors.acknowledge("job", MARKET, 2)).hasMessageContaining("not been read");
+    assertThatThrownBy(() -> cursors.acknowledge("job", MARKET, 2))
+        .hasMessageContaining("not been read");
 
     List<CompletableFuture<Boolean>> rivals =
         Stream.generate(
                 () ->
                     CompletableFuture.supplyAsync(
-                        () -> cursors.acknowledge("job", MARKET, 1), task -> new Thread(task).start()))
+                        () -> cursors.acknowledge("job", MARKET, 1),
+                        task -> new Thread(task).start()))
             .limit(3)
             .toList();
-    assertThat(rivals.stream().map(CompletableFuture::join)).containsExactlyInAnyOrder(true, false, false);
+    assertThat(rivals.stream().map(CompletableFuture::join))
+        .containsExactlyInAnyOrder(true, false, false);
     assertThat(next(cursors)).containsExactly("2", "INSERT B");
-    assertThatThrownBy(() -> cursors.next("job", "orders", AsOf.NOW)).hasMessageContaining("it follows");
+    assertThatThrownBy(() -> cursors.next("job", "orders", AsOf.NOW))
+        .hasMessageContaining("it follows");
 
     cursors.reset("job", MARKET, AsOf.time(Instant.EPOCH));
     assertThat(cursors.acknowledge("job", MARKET, 2)).isFalse();

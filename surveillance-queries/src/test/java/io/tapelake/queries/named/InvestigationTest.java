@@ -1,17 +1,18 @@
 package io.tapelake.queries.named;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.time.LocalDate;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.tapelake.queries.Sql;
-import io.tapelake.queries.SqlToken;
-import io.tapelake.events.TapelakeException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Sql;
+import io.tapelake.queries.SqlToken;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InvestigationTest {
   private static final LocalDate DAY = LocalDate.of(2026, 3, 2);
@@ -39,7 +40,9 @@ class InvestigationTest {
 
     assertThat(odd.stream().map(SqlToken::text))
         .containsExactlyElementsOf(
-            plain.stream().map(token -> token.is("'x'") ? Sql.literal(client) : token.text()).toList());
+            plain.stream()
+                .map(token -> token.is("'x'") ? Sql.literal(client) : token.text())
+                .toList());
   }
 
   @ParameterizedTest
@@ -56,7 +59,8 @@ class InvestigationTest {
   })
   void refusesWhatItCannotRun(String name, String arguments, String cause) {
     assertThatThrownBy(
-            () -> Investigation.find(name, HERE).with(List.of(arguments.split(" ", -1)), null, null))
+            () ->
+                Investigation.find(name, HERE).with(List.of(arguments.split(" ", -1)), null, null))
         .isInstanceOf(TapelakeException.class)
         .hasMessageContaining(cause);
   }
@@ -69,12 +73,18 @@ class InvestigationTest {
 
   @Test
   void theScheduleIsCheckedAsItIsRead() {
-    List<ScheduledQuery> all = ScheduledQuery.parseAll("open-orders,, client_activity client=\"A, B\"", HERE, null);
+    List<ScheduledQuery> all =
+        ScheduledQuery.parseAll("open-orders,, client_activity client=\"A, B\"", HERE, null);
 
-    assertThat(all).extracting(ScheduledQuery::title).containsExactly("open_orders", "client_activity client=\"A, B\"");
+    assertThat(all)
+        .extracting(ScheduledQuery::title)
+        .containsExactly("open_orders", "client_activity client=\"A, B\"");
     assertThat(all.get(0).on(DAY).sql()).contains("'2026-03-02 23:59:59.999999999 UTC' AS at");
-    assertThat(all.get(1).on(DAY).sql()).contains("'A, B' AS client", "'2026-03-03 00:00:00.000000000 UTC'");
-    assertThatThrownBy(() -> ScheduledQuery.parseAll("client_activity", HERE, null)).hasMessageContaining("give client");
-    assertThatThrownBy(() -> ScheduledQuery.parseAll("busts symbol=\"A", HERE, null)).hasMessageContaining("not closed");
+    assertThat(all.get(1).on(DAY).sql())
+        .contains("'A, B' AS client", "'2026-03-03 00:00:00.000000000 UTC'");
+    assertThatThrownBy(() -> ScheduledQuery.parseAll("client_activity", HERE, null))
+        .hasMessageContaining("give client");
+    assertThatThrownBy(() -> ScheduledQuery.parseAll("busts symbol=\"A", HERE, null))
+        .hasMessageContaining("not closed");
   }
 }

@@ -1,23 +1,24 @@
 package io.tapelake.queries.named;
 
-import java.math.BigDecimal;
-import io.tapelake.compaction.Duty;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.nio.file.Path;
-import io.tapelake.queries.Rows;
-import io.tapelake.events.TapelakeException;
-import io.tapelake.compaction.Task;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tapelake.compaction.Duty;
+import io.tapelake.compaction.Task;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Rows;
 import io.tapelake.queries.asof.PastLake;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ScheduledQueriesTest {
   private final Map<LocalDate, Instant> checked = new HashMap<>();
@@ -29,7 +30,10 @@ class ScheduledQueriesTest {
     try (PastLake past = new PastLake(folder)) {
       Duty duty =
           new ScheduledQueries(
-              past.lake, ScheduledQuery.parseAll("own.sql", folder, null), () -> checked, this::answer);
+              past.lake,
+              ScheduledQuery.parseAll("own.sql", folder, null),
+              () -> checked,
+              this::answer);
       past.load(past.fill("1"));
       assertThat(duty.due(Instant.EPOCH)).isEmpty();
 
@@ -52,13 +56,18 @@ class ScheduledQueriesTest {
       assertThat(duty.due(Instant.EPOCH)).isEmpty();
       assertThat(past.stored("query_results"))
           .satisfiesExactly(
-              row -> assertThat(row).contains("desk=O'NEIL result={\"desk\":\"O'NEIL\",\"n\":-1.5}"),
+              row ->
+                  assertThat(row).contains("desk=O'NEIL result={\"desk\":\"O'NEIL\",\"n\":-1.5}"),
               run -> assertThat(run).contains("row_count=1", "/" + past.current("executions")));
 
       past.load(past.bust("1"));
       checked.put(PastLake.DAY, Instant.ofEpochSecond(2));
-      duty.due(Instant.EPOCH).forEach(again -> again.work().get());
-      assertThat(past.stored("query_results")).hasSize(4).last().asString().contains("version=2", "/" + past.current("executions"));
+      assertThat(duty.due(Instant.EPOCH).get(0).work().get()).isEqualTo("1 row stored");
+      assertThat(past.stored("query_results"))
+          .hasSize(4)
+          .last()
+          .asString()
+          .contains("version=2", "/" + past.current("executions"));
     }
   }
 
