@@ -63,9 +63,12 @@ final class DemoCommand extends Subcommand {
     terminal.say("");
     terminal.say("The stack is still up, in " + tapelake.home().path() + ". Next:");
     terminal.say("  tapelake alerts show ALERT_ID");
+    terminal.say("  tapelake case open ALERT_ID");
+    terminal.say("  tapelake evidence create ALERT_ID");
     terminal.say("  tapelake sql \"SELECT ts, symbol, event_type, side FROM orders LIMIT 10\"");
     terminal.say("  tapelake status");
     terminal.say("  tapelake down");
+    terminal.say("docs/walkthrough.md follows the spoofing alert to a verified evidence pack.");
     return ExitCode.OK;
   }
 

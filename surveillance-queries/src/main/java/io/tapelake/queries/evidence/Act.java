@@ -1,5 +1,7 @@
 package io.tapelake.queries.evidence;
 
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Side;
 import java.math.BigDecimal;
@@ -37,6 +39,18 @@ record Act(
 
   boolean isRequest() {
     return type.endsWith("_REQUEST");
+  }
+
+  /** How it names the order that its own is a slice of, or empty. */
+  String parent() {
+    return row.has("parent_order_id")
+        ? Json.text(row, "parent_order_id")
+        : Json.text(row.path("extra"), "526");
+  }
+
+  /** What a slice may call its order. */
+  List<String> names() {
+    return Stream.of("order_id", "client_order_id").filter(row::has).map(column -> Json.text(row, column)).toList();
   }
 
   /** The trade's, or else the order's limit. */

@@ -19,7 +19,8 @@ import java.util.function.Predicate;
 /** What the owner and others did around an alert, for its report. Nothing here is verified. */
 final class Activity {
   private static final long LEAST_PAD_NS = 100_000_000;
-  private static final Set<String> ENDS = Set.of("CANCEL", "EXPIRE", "REJECT");
+  private static final long CLEAR_NS = 1_000_000;
+  private static final Set<String> ENDS = Set.of("CANCEL", "EXPIRE", "REJECT", "DONE_FOR_DAY");
 
   /** A time for which an order stood at one price and size, from the act that left it so. */
   record Span(Act act, long toNs, BigDecimal price, BigDecimal shown) {}
@@ -42,7 +43,11 @@ final class Activity {
     this.contents = contents;
     this.alert = Acts.alert(contents.alert());
     this.acts = Acts.of(contents, alert);
-    acts.stream().filter(Act::isCited).forEach(act -> citedOrders.add(act.order()));
+    Set<String> names = new HashSet<>();
+    acts.stream().filter(Act::isCited).forEach(act -> names.addAll(act.names()));
+    acts.stream()
+        .filter(act -> act.isCited() || names.contains(act.parent()))
+        .forEach(act -> citedOrders.add(act.order()));
 
     Exhibit exhibit = contents.exhibit();
     this.startNs = Math.min(Math.max(alert.startNs(), exhibit.fromNs()), exhibit.toNs());
@@ -105,12 +110,18 @@ final class Activity {
     times.addAll(offers.keySet());
     times.addAll(List.of(startNs, endNs));
 
-    long during = startNs + (endNs - startNs) / 2;
+    // With nothing left resting, it is the book that the owner's first trade met.
+    long during =
+        acts.stream()
+            .filter(act -> act.isTrade() && isOwners(act) && isInvolved(act))
+            .map(act -> Math.max(startNs, Math.min(endNs, act.ns() - CLEAR_NS)))
+            .findFirst()
+            .orElse(startNs + (endNs - startNs) / 2);
     double most = 0;
     for (long time : times.subSet(startNs, endNs)) {
       long lasts = Objects.requireNonNull(times.higher(time)) - time;
       double shown = at(bids, time) + at(offers, time);
-      if (shown > most && lasts > 1_000_000) {
+      if (shown > most && lasts > CLEAR_NS) {
         most = shown;
         during = time + lasts / 2;
       }
@@ -133,7 +144,7 @@ final class Activity {
       caveats.add("The times that were asked for cover only part of its episode.");
     }
 
-    if (contents.resting().isEmpty() && contents.market().isEmpty()) {
+    if (!contents.hasMarket()) {
       caveats.add("The lake has no market data for its symbol and times, so there is no book.");
     }
 
@@ -148,14 +159,11 @@ final class Activity {
   private void follow() {
     // A parent order stays with the firm, and only its slices reach a venue.
     Set<String> parents = new HashSet<>();
-    acts.forEach(act -> parents.add(Json.text(act.row(), "parent_order_id")));
-    parents.remove("");
+    acts.stream().filter(act -> !act.names().contains(act.parent())).forEach(act -> parents.add(act.parent()));
 
     Map<String, Span> open = new LinkedHashMap<>();
     for (Act act : acts) {
-      boolean isParent =
-          parents.contains(Json.text(act.row(), "order_id"))
-              || parents.contains(Json.text(act.row(), "client_order_id"));
+      boolean isParent = act.names().stream().anyMatch(parents::contains);
       boolean moves = Set.of("NEW", "REPLACE", "FILL").contains(act.type());
       if (isParent || !(moves || ENDS.contains(act.type()))) {
         continue;

@@ -44,7 +44,7 @@ final class Acts {
         String account = Json.text(row, "account");
         parties.putIfAbsent(
             order(sameOrder, row),
-            contents.exhibit().owners().getOrDefault(account, "account " + account));
+            contents.exhibit().owners().getOrDefault(account, "Account " + account));
       }
     }
 
@@ -59,7 +59,7 @@ final class Acts {
               Json.number(row, "ts_ns"),
               Json.text(row, "event_type"),
               order,
-              parties.getOrDefault(order, "an order with no account"),
+              parties.getOrDefault(order, "Someone with no account"),
               row,
               copies,
               copies.stream().map(Acts::reference).anyMatch(cited::contains)));

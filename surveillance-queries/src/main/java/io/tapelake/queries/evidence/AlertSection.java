@@ -1,5 +1,7 @@
 package io.tapelake.queries.evidence;
 
+import java.util.Comparator;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Alert;
 import io.tapelake.detection.Side;
@@ -64,37 +66,18 @@ final class AlertSection {
           "<li><span>%s</span> %s</li>\n", from.equals(to) ? from : from + " to " + to, sentence.text());
     }
 
-    html.add("</ol>\n<figure>%s<figcaption>", Chart.of(activity, story));
-    for (Side side : Side.values()) {
-      String verb = Words.of(side.name());
-      key(Chart.mark("NEW", side, 14, 10), "order to " + verb);
-      key(Chart.mark("FILL", side, 14, 10), Story.traded(side));
-    }
-
-    key(Chart.mark("CANCEL", null, 14, 10), "cancel");
-    key(new Html().add("<path class='resting buy' stroke-width='7' d='M0 10h28'/>"), "resting, thicker if larger");
-    key(new Html().add("<path class='best bid' d='M0 10h28'/>"), "best bid");
-    key(new Html().add("<path class='best offer' d='M0 10h28'/>"), "best offer");
-    key(new Html().add("<path class='depth' d='M2 3h24v14h-24z'/>"), "all displayed size");
-    key(
-        new Html().add("<path class='owned buy' d='M2 10h24v7h-24z'/><path class='owned sell' d='M2 3h24v7h-24z'/>"),
-        "the size that " + alert.owner() + " showed");
-    html.add(
-        "<p>Solid marks are those of %s, and hollow ones another party's. Faint ones are orders that the alert does not name."
-            + " The numbers are those of the list above. The market is that of all venues together.</p></figcaption></figure>\n",
-        alert.owner());
-  }
-
-  private void key(Html shape, String meaning) {
-    html.add("<span><svg viewBox='0 0 28 20'>%s</svg> %s</span>\n", shape, meaning);
+    html.add("</ol>\n%s", Chart.of(activity, story));
   }
 
   private void books(JsonNode book) {
-    // A venue that had any book by the last moment is listed there.
-    for (Map.Entry<String, JsonNode> venue : book.path("after").path("venues").properties()) {
-      html.add("<h3>The book at %s</h3>\n<div class='books'>\n", venue.getKey());
+    // A venue that had any book by the last moment is listed there. The busiest comes first.
+    List<String> venues = book.path("after").path("venues").propertyStream().map(Map.Entry::getKey).toList();
+    Map<String, Integer> acts = new HashMap<>();
+    activity.acts.stream().filter(Act::isCited).forEach(act -> acts.merge(Json.text(act.row(), "venue"), 1, Integer::sum));
+    for (String venue : venues.stream().sorted(Comparator.comparing(name -> -acts.getOrDefault(name, -1))).toList()) {
+      html.add("<h3>The book at %s</h3>\n<div class='books'>\n", venue);
       for (String moment : Contents.MOMENTS) {
-        JsonNode sides = book.path(moment).path("venues").path(venue.getKey());
+        JsonNode sides = book.path(moment).path("venues").path(venue);
         List<List<?>> rows = levels("offer", sides.path("offers"));
         Collections.reverse(rows);
         rows.addAll(levels("bid", sides.path("bids")));

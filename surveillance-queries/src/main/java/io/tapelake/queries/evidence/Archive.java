@@ -40,7 +40,15 @@ final class Archive {
           .formatted(MAX_BYTES >> 20, MAX_UNPACKED_BYTES >> 20, MAX_FILES);
 
   private final Map<String, byte[]> files = new LinkedHashMap<>();
-  private int unpacked;
+  private int room;
+
+  Archive() {
+    this(MAX_UNPACKED_BYTES);
+  }
+
+  Archive(int room) {
+    this.room = room;
+  }
 
   /** Reads a file whole, so that the bytes which are hashed are those which are compared. */
   static byte[] bytesOf(Path file) {
@@ -79,7 +87,7 @@ final class Archive {
     try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(zip))) {
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
         place = "in " + entry.getName();
-        byte[] content = in.readNBytes(MAX_UNPACKED_BYTES - unpacked + 1);
+        byte[] content = in.readNBytes(room + 1);
         if (!fits(content)) {
           return place + ": " + TOO_LARGE;
         } else if (files.containsKey(entry.getName())) {
@@ -102,7 +110,7 @@ final class Archive {
     }
 
     files.put(name, content);
-    unpacked += content.length;
+    room -= content.length;
   }
 
   void add(String name, String text) {
@@ -162,7 +170,7 @@ final class Archive {
   }
 
   private boolean fits(byte[] content) {
-    return files.size() < MAX_FILES && content.length <= MAX_UNPACKED_BYTES - unpacked;
+    return files.size() < MAX_FILES && content.length <= room;
   }
 
   private static TapelakeException tooLarge() {

@@ -1,5 +1,7 @@
 package io.tapelake.queries.evidence;
 
+import java.util.function.Function;
+
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,15 +29,14 @@ final class ArchiveCheck {
   /**
    * Checks the bytes, and unpacks them.
    *
-   * @param records gives the records that have a value in a column
+   * @param records gives the records of a pack's id
    */
   static List<Check> run(
-      byte[] zip, Archive archive, BiFunction<String, String, List<Pack>> records) {
+      byte[] zip, Archive archive, Function<String, List<Pack>> records) {
     String sha256 = Archive.sha256(zip);
-    List<Pack> same = records.apply("sha256", sha256);
     String damage = archive.unpack(zip);
     String id = claimedId(archive);
-    List<Pack> named = id == null ? List.of() : records.apply("pack_id", id);
+    List<Pack> named = id == null ? List.of() : records.apply(id);
 
     List<Check> checks = new ArrayList<>();
     if (damage != null) {
@@ -58,7 +59,7 @@ final class ArchiveCheck {
       checks.addAll(files(archive, pack));
     }
 
-    if (!same.contains(pack)) {
+    if (!sha256.equals(pack.sha256())) {
       checks.add(
           different(
               PART,

@@ -51,6 +51,10 @@ record Contents(
     return latest(versions);
   }
 
+  boolean hasMarket() {
+    return !resting.isEmpty() || !market.isEmpty();
+  }
+
   /** What the alert's latest version was judged by. */
   JsonNode parameters() {
     JsonNode alert = alert();

@@ -69,7 +69,8 @@ public final class Evidence {
       Step step = lastStep(request.subject());
       List<String> alertIds = step == null ? List.of(request.subject()) : step.state().alertIds();
       Hold.Days days = days(alertIds);
-      Pins commits = request.asOf().resolve(lake).since(Objects.requireNonNull(days.first()));
+      LocalDate earliest = Objects.requireNonNull(days.first()).minusDays(Selections.ORDER_DAYS);
+      Pins commits = request.asOf().resolve(lake).since(earliest);
       Manifest draft = draft(request, step, commits);
 
       // Held before they are read, since they could expire meanwhile.

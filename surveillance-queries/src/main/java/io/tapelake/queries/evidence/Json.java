@@ -33,12 +33,12 @@ final class Json {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  /** Event order. Rows that tie are told apart by their content, never by their place in a file. */
+  /** Event order. Rows that still tie came in one message. */
   static final Comparator<JsonNode> IN_TIME =
       Comparator.<JsonNode>comparingLong(row -> number(row, "ts_ns"))
           .thenComparing(row -> text(row, "channel"))
           .thenComparingLong(row -> number(row, "sequence"))
-          .thenComparing(JsonNode::toString);
+          .thenComparing(row -> text(row, "raw"));
 
   private Json() {}
 

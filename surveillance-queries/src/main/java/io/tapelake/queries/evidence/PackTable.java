@@ -43,7 +43,7 @@ final class PackTable {
   }
 
   static void create(Lake lake) {
-    Journal.create(lake, NAME, SCHEMA, "pack_id", "sha256");
+    Journal.create(lake, NAME, SCHEMA, "pack_id");
   }
 
   void record(Pack pack) {
@@ -61,9 +61,8 @@ final class PackTable {
     journal.append(Expressions.equal("pack_id", pack.packId()), () -> row);
   }
 
-  /** The records that have this value in a column. */
-  List<Pack> find(String column, String value) {
-    return journal.read(Expressions.equal(column, value)).stream().map(PackTable::pack).toList();
+  List<Pack> find(String packId) {
+    return journal.read(Expressions.equal("pack_id", packId)).stream().map(PackTable::pack).toList();
   }
 
   private static Pack pack(Record row) {

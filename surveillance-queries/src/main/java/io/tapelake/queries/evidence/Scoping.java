@@ -1,5 +1,8 @@
 package io.tapelake.queries.evidence;
 
+import java.util.Collection;
+import java.util.HashSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Alert;
 import io.tapelake.events.TapelakeException;
@@ -56,17 +59,12 @@ final class Scoping {
       orders = orders(alert, symbols, owners.keySet(), fromNs, toNs);
     }
 
+    Set<JsonNode> chosen = new HashSet<>();
+    orders.stream().filter(row -> row.path("named").asBoolean()).forEach(chosen::add);
+    chosen.addAll(linked(orders, "parents", values(chosen, "names")));
     // An OUCH session names no account, and has its own id for each order.
-    List<JsonNode> named = orders.stream().filter(row -> row.path("named").asBoolean()).toList();
-    Set<String> references = values(named, "references");
-    List<String> ids =
-        orders.stream()
-            .filter(
-                row ->
-                    row.path("named").asBoolean()
-                        || Json.texts(row.path("references")).stream().anyMatch(references::contains))
-            .map(row -> Json.text(row, "order_id"))
-            .toList();
+    chosen.addAll(linked(orders, "venue_ids", values(chosen, "venue_ids")));
+    List<String> ids = chosen.stream().map(row -> Json.text(row, "order_id")).sorted().toList();
     if (ids.size() > MAX_ORDERS || orders.size() > RowSource.MAX_ROWS) {
       throw tooMuch(alert, Words.count(MAX_ORDERS, "order"));
     }
@@ -133,7 +131,7 @@ final class Scoping {
     return owners;
   }
 
-  /** The cited orders, and those alive in the window that have one of the accounts or none. */
+  /** The cited orders, and those of the window that are slices or have these accounts or none. */
   private List<JsonNode> orders(
       Alert alert, Set<String> symbols, Set<String> accounts, long fromNs, long toNs) {
     Set<String> cited = new TreeSet<>();
@@ -144,14 +142,20 @@ final class Scoping {
         SELECT order_id, order_id IN (%1$s) OR bool_or(account IN (%2$s)) AS named,
           array_agg(DISTINCT symbol) FILTER (WHERE symbol IS NOT NULL) AS symbols,
           array_agg(DISTINCT venue || ' ' || venue_order_id)
-            FILTER (WHERE venue IS NOT NULL AND regexp_like(venue_order_id, '[1-9]')) AS "references"
-        FROM known
+            FILTER (WHERE venue IS NOT NULL AND regexp_like(venue_order_id, '[1-9]')) AS venue_ids,
+          array_agg(DISTINCT holder || coalesce(client_order_id, order_id)) || array_agg(DISTINCT holder || order_id) AS names,
+          array_agg(DISTINCT holder || parent) FILTER (WHERE parent IS NOT NULL) AS parents
+        FROM (
+          SELECT *, coalesce(account, '') || ' ' AS holder,
+            coalesce(parent_order_id, element_at(extra, '526')) AS parent
+          FROM known)
         WHERE %3$s AND order_id IS NOT NULL
           AND (order_id IN (%1$s) OR symbol IN (%4$s) AND trading_date = %5$s)
         GROUP BY order_id
         HAVING order_id IN (%1$s)
-          OR coalesce(bool_or(account IN (%2$s)), true) AND min(ts_ns) <= %7$s AND (max(ts_ns) >= %6$s
-            OR NOT bool_or(event_type IN ('CANCEL', 'EXPIRE', 'REJECT')
+          OR (count(parent) > 0 OR coalesce(bool_or(account IN (%2$s)), true))
+          AND min(ts_ns) <= %7$s AND (max(ts_ns) >= %6$s
+            OR NOT bool_or(event_type IN ('CANCEL', 'EXPIRE', 'REJECT', 'DONE_FOR_DAY')
               OR event_type = 'FILL' AND coalesce(leaves_quantity, 0) = 0))
         ORDER BY order_id"""
             .formatted(
@@ -168,7 +172,13 @@ final class Scoping {
     return source.pinned(new Selection(table, table, List.of(), sql), pins);
   }
 
-  private static Set<String> values(List<JsonNode> rows, String column) {
+  private static List<JsonNode> linked(List<JsonNode> rows, String column, Set<String> wanted) {
+    return rows.stream()
+        .filter(row -> Json.texts(row.path(column)).stream().anyMatch(wanted::contains))
+        .toList();
+  }
+
+  private static Set<String> values(Collection<JsonNode> rows, String column) {
     return rows.stream()
         .flatMap(row -> Json.texts(row.path(column)).stream())
         .collect(Collectors.toSet());

@@ -40,6 +40,9 @@ final class Selections {
 
   private static final List<String> EVENT_KEY = List.of("channel", "sequence", "ts_ns");
 
+  /** How far an order is followed either way, which is as long as a bust can take. */
+  static final int ORDER_DAYS = 92;
+
   /** The day under which {@code reconcile} counts a receipt. */
   static final String RECEIPT_DAY =
       "coalesce(trading_date, date_add('day', publish_ns / 86400000000000, DATE '1970-01-01'))";
@@ -56,7 +59,6 @@ final class Selections {
             .formatted(ALERTS, literal(alertId)));
   }
 
-  /** The orders' events, until busts can come no more. */
   static Selection orders(Exhibit exhibit) {
     return new Selection(
         exhibit.file("orders"),
@@ -73,7 +75,7 @@ final class Selections {
             .formatted(
                 ORDERS,
                 literals(exhibit.symbols()),
-                days(exhibit.tradingDate(), 92, 92),
+                days(exhibit.tradingDate(), ORDER_DAYS, ORDER_DAYS),
                 literals(exhibit.orderIds())));
   }
 

@@ -55,21 +55,27 @@ final class Story {
     Act first = run.get(0);
     Side side = first.side();
     String verb = side == null ? "trade" : Words.of(side.name());
-    String size =
-        Words.number(
-            run.stream().map(Act::quantity).filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null));
+    String size = size(run);
     String orders = "%s to %s %s".formatted(Words.count(run.size(), "order"), verb, size).strip();
     String fills = Words.count(run.size(), "fill");
     String deed =
         switch (first.type()) {
           case "NEW" -> " entered " + orders;
-          case "REPLACE" -> " changed an order to " + verb + " " + Words.count(run.size(), "time");
+          case "REPLACE" -> 
+              " changed %s to %s %s".formatted(Words.count(run.stream().map(Act::order).distinct().count(), "order"), verb, Words.count(run.size(), "time"));
           case "CANCEL" -> (isByVenue(run) ? " had the venue cancel " : " cancelled ") + orders;
           case "FILL" -> " %s %s in %s".formatted(traded(side), size, fills);
           case "BUST" -> " had %s busted, in which it %s %s".formatted(fills, traded(side), size);
+          case "DONE_FOR_DAY" -> " was done for the day with " + orders;
           default -> ": %s, for %s".formatted(Words.of(first.type()), orders);
         };
     return first.party() + deed + prices(run) + venues(run) + ".";
+  }
+
+  /** Their total, or empty if none states one. */
+  static String size(List<Act> acts) {
+    return Words.number(
+        acts.stream().map(Act::quantity).filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null));
   }
 
   private static boolean isByVenue(List<Act> run) {

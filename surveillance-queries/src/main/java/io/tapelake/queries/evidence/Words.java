@@ -1,5 +1,7 @@
 package io.tapelake.queries.evidence;
 
+import java.math.RoundingMode;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
@@ -28,25 +30,14 @@ final class Words {
     return Json.time(ns).substring(11, 29);
   }
 
-  /** To three figures, such as 300 ms. */
+  /** In seconds, to the millisecond. */
   static String duration(long ns) {
-    long size = Math.abs(ns);
-    if (size >= 120_000_000_000L) {
-      return rounded(ns / 60e9) + " min";
-    } else if (size >= 1_000_000_000 || size == 0) {
-      return rounded(ns / 1e9) + " s";
-    }
-
-    return rounded(ns / 1e6) + " ms";
+    return fixed(BigDecimal.valueOf(ns, 9).setScale(3, RoundingMode.HALF_UP), 3) + " s";
   }
 
   /** A code such as {@code wash_trade} or {@code CANCEL_REJECT} in lower-case words. */
   static String of(String code) {
     return code.toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
-  private static String rounded(double number) {
-    return number(BigDecimal.valueOf(number).round(new MathContext(3)));
   }
 
   private static String fixed(BigDecimal number, int leastDecimals) {
