@@ -77,7 +77,7 @@ final class ReportPage {
   private static void provenance(Html page, Manifest manifest, Map<String, String> hashes) {
     page.add("<h2>Where this comes from</h2>\n")
         .add(
-            "<p>The orders' messages are the bytes as received, less passwords. <b>The lake keeps no original bytes of ITCH"
+            "<p>The orders' messages are the bytes as received, less passwords, and with SOH between FIX fields whatever a log had there. <b>The lake keeps no original bytes of ITCH"
                 + " messages</b>, so the market's events are here only as decoded fields, with their channel and number.</p>\n")
         .add(
             "<p>This is pack %s, in format %s. Its rows were read from these commits, which the hold %s keeps."
