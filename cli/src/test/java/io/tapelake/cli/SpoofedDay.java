@@ -12,7 +12,7 @@ import java.time.temporal.ChronoUnit;
 
 /** The ITCH file and FIX log of one spoof, whose names would be code if they were not kept text. */
 final class SpoofedDay {
-  static final LocalDate DAY = LocalDate.of(2025, 6, 11);
+  static final LocalDate DAY = LocalDate.of(2025, 6, 12);
   static final String VENUE = "EVID";
   static final String SYMBOL = "O'NEIL";
   static final String ACCOUNT = "=1+1<b>'";

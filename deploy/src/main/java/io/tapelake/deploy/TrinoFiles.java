@@ -101,6 +101,8 @@ final class TrinoFiles {
     Map<String, String> config = new HashMap<>();
     config.put("connector.name", "iceberg");
     config.put("iceberg.catalog.type", "rest");
+    // On a single node it also keeps small data files, so `evidence verify` would miss a change.
+    config.put("iceberg.metadata-cache.enabled", "false");
     CONNECTOR_KEYS_BY_CLIENT_KEY.forEach(
         (clientKey, connectorKey) -> {
           if (client.containsKey(clientKey)) {

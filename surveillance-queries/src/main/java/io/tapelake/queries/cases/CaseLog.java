@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.expressions.Expression;
 
 import io.tapelake.events.TapelakeException;
-import io.tapelake.queries.Journal;
+import io.tapelake.queries.IdempotentLog;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,11 +25,11 @@ import io.tapelake.queries.cases.Step.State;
 final class CaseLog {
   static final String PREFIX = "CASE-";
 
-  private final Journal journal;
+  private final IdempotentLog log;
   private final Clock clock;
 
   CaseLog(Table history, Clock clock) {
-    this.journal = new Journal(history);
+    this.log = new IdempotentLog(Cases.HISTORY, history);
     this.clock = clock;
   }
 
@@ -156,7 +156,7 @@ final class CaseLog {
   }
 
   private List<Step> read(Expression filter) {
-    return journal.read(filter).stream()
+    return log.read(filter).stream()
         .map(row -> Step.of(row::getField))
         .sorted(Comparator.comparingInt(Step::step))
         .toList();
@@ -164,9 +164,9 @@ final class CaseLog {
 
   private Step append(Request request, Supplier<Step> decide) {
     Record row =
-        journal.append(
+        log.append(
             Expressions.equal("request_id", request.id()),
-            () -> decide.get().fill(journal.newRow()));
+            () -> decide.get().fill(log.newRow()));
     return Step.of(row::getField);
   }
 

@@ -1,6 +1,6 @@
 package io.tapelake.queries.cases;
 
-import io.tapelake.queries.Journal;
+import io.tapelake.queries.IdempotentLog;
 import io.tapelake.tables.DerivedTables;
 import io.tapelake.tables.Lake;
 import org.apache.iceberg.Schema;
@@ -51,7 +51,7 @@ final class CaseTables {
   private CaseTables() {}
 
   static void create(Lake lake) {
-    Journal.create(lake, Cases.HISTORY, HISTORY, "case_id", "action", "request_id");
+    IdempotentLog.create(lake, Cases.HISTORY, HISTORY, "case_id", "action", "request_id");
     DerivedTables.defineView(lake, "cases", CURRENT, currentSql(Cases.HISTORY));
   }
 

@@ -1,6 +1,6 @@
 package io.tapelake.queries.evidence;
 
-import io.tapelake.queries.Journal;
+import io.tapelake.queries.IdempotentLog;
 import io.tapelake.tables.Lake;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -35,19 +35,19 @@ final class PackTable {
           required(
               10, "files", Types.MapType.ofRequired(12, 13, TEXT, TEXT), "The hash of each file"));
 
-  private final Journal journal;
+  private final IdempotentLog log;
 
   PackTable(Lake lake) {
     create(lake);
-    this.journal = new Journal(lake.catalog().loadTable(Lake.identifier(NAME)));
+    this.log = new IdempotentLog(NAME, lake.catalog().loadTable(Lake.identifier(NAME)));
   }
 
   static void create(Lake lake) {
-    Journal.create(lake, NAME, SCHEMA, "pack_id");
+    IdempotentLog.create(lake, NAME, SCHEMA, "pack_id");
   }
 
   void record(Pack pack) {
-    Record row = journal.newRow();
+    Record row = log.newRow();
     row.setField("pack_id", pack.packId());
     row.setField("created_at", pack.createdAt().atOffset(ZoneOffset.UTC));
     row.setField("created_by", pack.createdBy());
@@ -58,11 +58,11 @@ final class PackTable {
     row.setField("bytes", pack.bytes());
     row.setField("sha256", pack.sha256());
     row.setField("files", pack.files());
-    journal.append(Expressions.equal("pack_id", pack.packId()), () -> row);
+    log.append(Expressions.equal("pack_id", pack.packId()), () -> row);
   }
 
   List<Pack> find(String packId) {
-    return journal.read(Expressions.equal("pack_id", packId)).stream().map(PackTable::pack).toList();
+    return log.read(Expressions.equal("pack_id", packId)).stream().map(PackTable::pack).toList();
   }
 
   private static Pack pack(Record row) {

@@ -2,7 +2,7 @@ package io.tapelake.queries.cases;
 
 import io.tapelake.catalog.CatalogServer;
 import io.tapelake.events.TapelakeException;
-import io.tapelake.queries.Journal;
+import io.tapelake.queries.IdempotentLog;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -178,7 +178,7 @@ class CaseLogTest {
   }
 
   private static List<Step> history(String id) {
-    return new Journal(table())
+    return new IdempotentLog(Cases.HISTORY, table())
         .read(Expressions.equal("case_id", id)).stream()
             .map(row -> Step.of(row::getField))
             .sorted(Comparator.comparingInt(Step::step))

@@ -40,17 +40,16 @@ import org.jspecify.annotations.Nullable;
  * <p>A row commits only on top of the snapshot that it was decided on. So of two rivals one decides
  * again, and a commit that lands late cannot double its own retry. Not thread-safe.
  */
-public final class Journal {
-  private static final String VERSION_PROPERTY = "tapelake.journal-version";
+public final class IdempotentLog {
   private static final String VERSION = "1";
   private static final int TRIES = 100;
   private static final int LOST_REPLIES = 3;
 
   private final Table table;
 
-  public Journal(Table table) {
+  public IdempotentLog(String name, Table table) {
     this.table = table;
-    if (!VERSION.equals(table.properties().get(VERSION_PROPERTY))) {
+    if (!VERSION.equals(table.properties().get(versionProperty(name)))) {
       throw new TapelakeException(
           "Cannot use table " + table.name() + ": a later release or another program made it.");
     }
@@ -64,7 +63,7 @@ public final class Journal {
    */
   public static void create(Lake lake, String name, Schema schema, String... keys) {
     Map<String, String> properties = new HashMap<>();
-    properties.put(VERSION_PROPERTY, VERSION);
+    properties.put(versionProperty(name), VERSION);
     properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
     for (String key : keys) {
       properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + key, "full");
@@ -134,6 +133,10 @@ public final class Journal {
     }
 
     throw new TapelakeException("Cannot add to " + table.name() + ": others keep changing it.");
+  }
+
+  private static String versionProperty(String name) {
+    return "tapelake." + name + "-version";
   }
 
   private static boolean startsWith(Iterator<Snapshot> newestFirst, @Nullable Snapshot base) {
