@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine;
 
 @Command(
     name = "case",
@@ -58,7 +58,10 @@ final class CaseCommand extends Subcommand {
   @Command(name = "open", description = "Opens a case for alerts that have none.")
   int open(
       @Parameters(paramLabel = "ALERT_ID", arity = "1..*") List<String> alertIds,
-      @Option(names = "--title", paramLabel = "TEXT", description = "Default: from the first alert.")
+      @Option(
+              names = "--title",
+              paramLabel = "TEXT",
+              description = "Default: from the first alert.")
           @Nullable String title,
       @Mixin Actor actor) {
     return use(cases -> print(List.of(cases.open(alertIds, title, request(actor)))));
@@ -127,8 +130,7 @@ final class CaseCommand extends Subcommand {
           @Nullable String assignee,
       @Option(names = "--alert", paramLabel = "ALERT_ID", description = "Its case, even if closed.")
           @Nullable String alertId) {
-    Set<Status> statuses =
-        status == null ? EnumSet.allOf(Status.class) : EnumSet.of(status);
+    Set<Status> statuses = status == null ? EnumSet.allOf(Status.class) : EnumSet.of(status);
     if (status == null && !all && alertId == null) {
       statuses.remove(Status.CLOSED);
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -24,7 +25,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine;
 
 @Command(
     name = "evidence",
@@ -90,8 +90,10 @@ final class EvidenceCommand extends Subcommand {
     Duration patience = PATIENCE.plus(settings.commitInterval().multipliedBy(2));
     return use(
         evidence -> {
-          try (Reconciler reconciler = new Reconciler(settings.kafka(), settings.catalog(), patience)) {
-            print(file, evidence.create(request, scope -> reconciler.check(scope, List.of()), file));
+          try (Reconciler reconciler =
+              new Reconciler(settings.kafka(), settings.catalog(), patience)) {
+            print(
+                file, evidence.create(request, scope -> reconciler.check(scope, List.of()), file));
           }
 
           return ExitCode.OK;
@@ -107,7 +109,8 @@ final class EvidenceCommand extends Subcommand {
           List<Check> checks = evidence.verify(file);
           try (ResultPrinter printer = tapelake.printer()) {
             printer.start(List.of("part", "result", "detail"));
-            checks.forEach(each -> printer.add(List.of(each.part(), each.result().name(), each.detail())));
+            checks.forEach(
+                each -> printer.add(List.of(each.part(), each.result().name(), each.detail())));
           } catch (ResultPrinter.OutputException e) {
             // A reader that stops early must not turn a difference into success.
             if (!e.isBrokenPipe()) {
@@ -139,7 +142,12 @@ final class EvidenceCommand extends Subcommand {
     try (ResultPrinter printer = tapelake.printer()) {
       printer.start(List.of("file", "alerts", "bytes", "sha256", "hold"));
       printer.add(
-          List.of(file.toString(), pack.alertIds().size(), pack.bytes(), pack.sha256(), created.hold()));
+          List.of(
+              file.toString(),
+              pack.alertIds().size(),
+              pack.bytes(),
+              pack.sha256(),
+              created.hold()));
     }
   }
 

@@ -1,5 +1,10 @@
 package io.tapelake.cli;
 
+import static io.tapelake.cli.SharedStack.run;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapelake.compaction.Compaction;
@@ -31,11 +36,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-import static io.tapelake.cli.SharedStack.run;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 /** One pack through all that later befalls a lake. Each step needs those before it. */
 @ExtendWith(SharedStack.class)
 @Timeout(300)
@@ -50,7 +50,8 @@ class EvidenceCommandTest {
     SpoofedDay day = new SpoofedDay();
     run("ingest", day.writeItch(folder), day.writeLog(folder)).lines();
     run("surveil", "--date", SpoofedDay.DAY).lines();
-    String alert = firstCell(run("alerts", "--symbol", SpoofedDay.SYMBOL, "--date", SpoofedDay.DAY));
+    String alert =
+        firstCell(run("alerts", "--symbol", SpoofedDay.SYMBOL, "--date", SpoofedDay.DAY));
     String caseId = firstCell(run("case", "open", alert, "--title", TITLE, "--by", "O'NEIL"));
     assertThat(run("case", "list", "--alert", alert).lines().get(1))
         .startsWith(caseId + ",OPEN,\"'=HYPERLINK(\"\"x\"\") <img src=x> O'NEIL\"");
@@ -68,7 +69,9 @@ class EvidenceCommandTest {
       long bust = lake.table(EventTable.ORDERS).currentSnapshot().snapshotId();
       maintain(lake);
       assertThat(lake.table(EventTable.ORDERS).snapshot(bust)).isNull();
-      assertThat(run("evidence", "verify", pack).lines()).hasSize(11).noneMatch(line -> line.contains("NOTE"));
+      assertThat(run("evidence", "verify", pack).lines())
+          .hasSize(11)
+          .noneMatch(line -> line.contains("NOTE"));
 
       assertFailsWithAChangedByte(pack);
       assertFailsWithChangedRows(pack, orders);
@@ -79,10 +82,13 @@ class EvidenceCommandTest {
     JsonNode book = new ObjectMapper().readTree(file(pack, "alert-1/book.json"));
     String offers = "10.05 200 0, 10.06 400 0";
     assertThat(levels(book, "before")).isEqualTo("10 100 0, 9.99 250 0, " + offers);
-    assertThat(levels(book, "during")).isEqualTo("10.01 5000 5000, 10 100 0, 9.99 250 0, 10.03 100 100, " + offers);
+    assertThat(levels(book, "during"))
+        .isEqualTo("10.01 5000 5000, 10 100 0, 9.99 250 0, 10.03 100 100, " + offers);
     assertThat(levels(book, "after")).isEqualTo(levels(book, "before"));
 
-    assertThat(file(pack, "alert-1/orders.jsonl")).hasLineCount(4).contains("\"account\":\"=1+1<b>'\"");
+    assertThat(file(pack, "alert-1/orders.jsonl"))
+        .hasLineCount(4)
+        .contains("\"account\":\"=1+1<b>'\"");
     assertThat(file(pack, "alert-1/messages.txt")).contains("58=<script>x</script>\\x0155=O'NEIL");
     assertThat(file(pack, "completeness.json")).contains("EVID.itch", "EVIDVENUE>EVIDFIRM");
     assertThat(file(pack, "report.html"))
@@ -96,17 +102,18 @@ class EvidenceCommandTest {
     List<Task> rewrites =
         new Compaction(lake, settings)
             .due(Instant.now()).stream()
-                .filter(task -> SpoofedDay.DAY.equals(task.day()) && TABLES.contains(task.subject()))
+                .filter(
+                    task -> SpoofedDay.DAY.equals(task.day()) && TABLES.contains(task.subject()))
                 .toList();
     assertThat(rewrites).extracting(Task::subject).containsOnly("orders", "market_data");
-    rewrites.forEach(task -> task.work().get());
+    rewrites.forEach(task -> assertThat(task.work().get()).isNotBlank());
 
     // Only what the ledger has copied may expire.
     new Ledger(lake).copy();
     new Retention(lake, RetentionPolicy.NOTHING)
         .due(Instant.now()).stream()
             .filter(task -> TABLES.contains(task.subject()))
-            .forEach(task -> task.work().get());
+            .forEach(task -> assertThat(task.work().get()).isNotBlank());
   }
 
   private void assertFailsWithAChangedByte(Path pack) throws IOException {
@@ -130,11 +137,13 @@ class EvidenceCommandTest {
 
     String update =
         "UPDATE market_data SET quantity = %d WHERE venue = 'EVID' AND sequence = 9 AND trading_date = DATE '"
- + SpoofedDay.DAY + "'";
+            + SpoofedDay.DAY
+            + "'";
     try {
       // So short a dictionary is stored as it is.
       for (Map.Entry<Path, byte[]> file : originals.entrySet()) {
-        String text = new String(file.getValue(), ISO_8859_1).replace(SpoofedDay.TRADER, "somebody");
+        String text =
+            new String(file.getValue(), ISO_8859_1).replace(SpoofedDay.TRADER, "somebody");
         Files.write(file.getKey(), text.getBytes(ISO_8859_1));
       }
 
@@ -143,8 +152,12 @@ class EvidenceCommandTest {
       assertThat(changed.status()).isEqualTo(1);
       assertThat(changed.out().lines().filter(line -> !line.contains(",OK,")).skip(1))
           .satisfiesExactly(
-              line -> assertThat(line).contains("orders.jsonl,DIFFERENT", "pinned", "trader somebody"),
-              line -> assertThat(line).contains("market.jsonl,DIFFERENT", "today's", "quantity 4999 instead of 5000"));
+              line ->
+                  assertThat(line).contains("orders.jsonl,DIFFERENT", "pinned", "trader somebody"),
+              line ->
+                  assertThat(line)
+                      .contains(
+                          "market.jsonl,DIFFERENT", "today's", "quantity 4999 instead of 5000"));
     } finally {
       for (Map.Entry<Path, byte[]> file : originals.entrySet()) {
         Files.write(file.getKey(), file.getValue());
@@ -157,7 +170,10 @@ class EvidenceCommandTest {
   private static String levels(JsonNode book, String moment) {
     JsonNode venue = book.path(moment).path("venues").path(SpoofedDay.VENUE);
     return Stream.concat(venue.path("bids").valueStream(), venue.path("offers").valueStream())
-        .map(level -> Stream.of("price", "quantity", "owner_quantity").map(name -> level.path(name).asText()))
+        .map(
+            level ->
+                Stream.of("price", "quantity", "owner_quantity")
+                    .map(name -> level.path(name).asText()))
         .map(values -> values.collect(Collectors.joining(" ")))
         .collect(Collectors.joining(", "));
   }

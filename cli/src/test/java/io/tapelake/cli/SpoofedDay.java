@@ -80,7 +80,7 @@ final class SpoofedDay {
   }
 
   private void write(ByteBuffer message) {
-    itch.writeBytes(message.array());
+    itch.write(message.array(), message.arrayOffset(), message.capacity());
   }
 
   private void report(long ms, String fields) {
@@ -89,7 +89,8 @@ final class SpoofedDay {
             .format(DAY.atTime(14, 0).plus(ms, ChronoUnit.MILLIS));
     sequence++;
     fix.append("8=FIX.4.4|9=0|35=8|49=EVIDVENUE|56=EVIDFIRM|34=%d|52=%s|".formatted(sequence, time))
-        .append("60=%s|17=E%d|%s|55=%s|40=2|100=%s|".formatted(time, sequence, fields, SYMBOL, VENUE))
+        .append(
+            "60=%s|17=E%d|%s|55=%s|40=2|100=%s|".formatted(time, sequence, fields, SYMBOL, VENUE))
         .append("1=%s|453=1|448=%s|447=D|452=11|10=000|\n".formatted(ACCOUNT, TRADER));
   }
 }

@@ -1,5 +1,7 @@
 package io.tapelake.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapelake.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the commands of docs/walkthrough.md, and looks for the output that it shows. */
 @ExtendWith(SharedStack.class)

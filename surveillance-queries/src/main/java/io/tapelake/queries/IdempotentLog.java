@@ -1,13 +1,12 @@
 package io.tapelake.queries;
 
-import java.util.HashMap;
-
 import io.tapelake.events.TapelakeException;
 import io.tapelake.tables.DerivedTables;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,8 @@
 package io.tapelake.queries.cases;
 
-import java.util.function.Supplier;
-import org.apache.iceberg.expressions.Expression;
-
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.IdempotentLog;
+import io.tapelake.queries.cases.Step.State;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,14 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
-
-import io.tapelake.queries.cases.Step.State;
 
 /** Adds steps to {@code case_history}, each judged against all that came before it. */
 final class CaseLog {
@@ -165,8 +162,7 @@ final class CaseLog {
   private Step append(Request request, Supplier<Step> decide) {
     Record row =
         log.append(
-            Expressions.equal("request_id", request.id()),
-            () -> decide.get().fill(log.newRow()));
+            Expressions.equal("request_id", request.id()), () -> decide.get().fill(log.newRow()));
     return Step.of(row::getField);
   }
 

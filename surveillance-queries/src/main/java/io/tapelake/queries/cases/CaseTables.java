@@ -1,14 +1,14 @@
 package io.tapelake.queries.cases;
 
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+
 import io.tapelake.queries.IdempotentLog;
 import io.tapelake.tables.DerivedTables;
 import io.tapelake.tables.Lake;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-
-import static org.apache.iceberg.types.Types.NestedField.optional;
-import static org.apache.iceberg.types.Types.NestedField.required;
 
 /** The table {@code case_history}, and its view {@code cases}. */
 final class CaseTables {

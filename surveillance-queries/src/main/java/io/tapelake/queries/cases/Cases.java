@@ -114,7 +114,8 @@ public final class Cases {
 
   /** The latest version of each of the case's alerts, superseded or not. */
   public void alerts(Step step, Rows rows) {
-    queryAlerts("alert_id, status, score, rule, owner, symbol, summary", step.state().alertIds(), rows);
+    queryAlerts(
+        "alert_id, status, score, rule, owner, symbol, summary", step.state().alertIds(), rows);
   }
 
   static TapelakeException notFound(String caseId) {

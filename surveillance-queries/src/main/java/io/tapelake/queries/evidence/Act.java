@@ -1,13 +1,12 @@
 package io.tapelake.queries.evidence;
 
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Side;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +49,10 @@ record Act(
 
   /** What a slice may call its order. */
   List<String> names() {
-    return Stream.of("order_id", "client_order_id").filter(row::has).map(column -> Json.text(row, column)).toList();
+    return Stream.of("order_id", "client_order_id")
+        .filter(row::has)
+        .map(column -> Json.text(row, column))
+        .toList();
   }
 
   /** The trade's, or else the order's limit. */
@@ -66,7 +68,8 @@ record Act(
     }
 
     for (String column : List.of("cumulative_quantity", "leaves_quantity")) {
-      quantity = quantity.subtract(Objects.requireNonNullElse(Json.decimal(row, column), BigDecimal.ZERO));
+      quantity =
+          quantity.subtract(Objects.requireNonNullElse(Json.decimal(row, column), BigDecimal.ZERO));
     }
 
     return quantity;

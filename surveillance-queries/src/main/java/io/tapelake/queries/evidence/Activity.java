@@ -91,7 +91,11 @@ final class Activity {
     for (Act act : acts) {
       Side side = act.side();
       BigDecimal quantity = act.quantity();
-      if (isOwners(act) && act.type().equals("FILL") && act.ns() >= fromNs && side != null && quantity != null) {
+      if (isOwners(act)
+          && act.type().equals("FILL")
+          && act.ns() >= fromNs
+          && side != null
+          && quantity != null) {
         changes.merge(act.ns(), side == Side.BUY ? quantity : quantity.negate(), BigDecimal::add);
       }
     }
@@ -159,7 +163,9 @@ final class Activity {
   private void follow() {
     // A parent order stays with the firm, and only its slices reach a venue.
     Set<String> parents = new HashSet<>();
-    acts.stream().filter(act -> !act.names().contains(act.parent())).forEach(act -> parents.add(act.parent()));
+    acts.stream()
+        .filter(act -> !act.names().contains(act.parent()))
+        .forEach(act -> parents.add(act.parent()));
 
     Map<String, Span> open = new LinkedHashMap<>();
     for (Act act : acts) {

@@ -103,7 +103,8 @@ final class Acts {
           case STRING -> event.set(column, text);
           case DATE -> event.set(column, LocalDate.parse(text).toEpochDay());
           case DECIMAL ->
-              event.set(column, new BigDecimal(text).movePointRight(Decimals.SCALE).longValueExact());
+              event.set(
+                  column, new BigDecimal(text).movePointRight(Decimals.SCALE).longValueExact());
           default -> event.set(column, Long.parseLong(text));
         }
       }

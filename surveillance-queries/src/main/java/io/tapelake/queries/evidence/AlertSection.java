@@ -1,13 +1,11 @@
 package io.tapelake.queries.evidence;
 
-import java.util.Comparator;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Alert;
-import io.tapelake.detection.Side;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +38,20 @@ final class AlertSection {
   }
 
   private void heading() {
-    html.add("<h2>Alert of %s by %s in %s</h2>\n", Words.of(alert.rule().ruleName()), alert.owner(), alert.symbol())
+    html.add(
+            "<h2>Alert of %s by %s in %s</h2>\n",
+            Words.of(alert.rule().ruleName()), alert.owner(), alert.symbol())
         .add("<p class='summary'>%s</p>\n", alert.summary())
         .table(
-            List.of("Alert", "Status", "#Score", "Trading date", "From (UTC)", "#Lasting", "Desk", "With"),
+            List.of(
+                "Alert",
+                "Status",
+                "#Score",
+                "Trading date",
+                "From (UTC)",
+                "#Lasting",
+                "Desk",
+                "With"),
             List.of(
                 List.of(
                     alert.alertId(),
@@ -63,7 +71,8 @@ final class AlertSection {
       String from = Words.duration(sentence.fromNs() - alert.startNs());
       String to = Words.duration(sentence.toNs() - alert.startNs());
       html.add(
-          "<li><span>%s</span> %s</li>\n", from.equals(to) ? from : from + " to " + to, sentence.text());
+          "<li><span>%s</span> %s</li>\n",
+          from.equals(to) ? from : from + " to " + to, sentence.text());
     }
 
     html.add("</ol>\n%s", Chart.of(activity, story));
@@ -71,17 +80,25 @@ final class AlertSection {
 
   private void books(JsonNode book) {
     // A venue that had any book by the last moment is listed there. The busiest comes first.
-    List<String> venues = book.path("after").path("venues").propertyStream().map(Map.Entry::getKey).toList();
+    List<String> venues =
+        book.path("after").path("venues").propertyStream().map(Map.Entry::getKey).toList();
     Map<String, Integer> acts = new HashMap<>();
-    activity.acts.stream().filter(Act::isCited).forEach(act -> acts.merge(Json.text(act.row(), "venue"), 1, Integer::sum));
-    for (String venue : venues.stream().sorted(Comparator.comparing(name -> -acts.getOrDefault(name, -1))).toList()) {
+    activity.acts.stream()
+        .filter(Act::isCited)
+        .forEach(act -> acts.merge(Json.text(act.row(), "venue"), 1, Integer::sum));
+    for (String venue :
+        venues.stream()
+            .sorted(Comparator.comparing(name -> -acts.getOrDefault(name, -1)))
+            .toList()) {
       html.add("<h3>The book at %s</h3>\n<div class='books'>\n", venue);
       for (String moment : Contents.MOMENTS) {
         JsonNode sides = book.path(moment).path("venues").path(venue);
         List<List<?>> rows = levels("offer", sides.path("offers"));
         Collections.reverse(rows);
         rows.addAll(levels("bid", sides.path("bids")));
-        html.add("<div><h4>%s, at %s</h4>", moment, Words.clock(Json.number(book.path(moment), "at_ns")))
+        html.add(
+                "<div><h4>%s, at %s</h4>",
+                moment, Words.clock(Json.number(book.path(moment), "at_ns")))
             .table(List.of("Side", "#Price", "#Size", "#Owner's"), rows)
             .add("%s</div>\n", rows.isEmpty() ? "No orders." : "");
       }
@@ -113,23 +130,38 @@ final class AlertSection {
   }
 
   private void rule() {
-    html.add("<h3>Why version %s of the rule raised it</h3>\n<div class='columns'>", alert.ruleVersion())
+    html.add(
+            "<h3>Why version %s of the rule raised it</h3>\n<div class='columns'>",
+            alert.ruleVersion())
         .table(
             List.of("Measured", "#Value", "Threshold"),
             alert.measurements().stream()
-                .map(each -> List.of(
-                    each.name(),
-                    Double.isFinite(each.value()) ? Words.number(BigDecimal.valueOf(each.value())) : "",
-                    Objects.requireNonNullElse(each.threshold(), "")))
+                .map(
+                    each ->
+                        List.of(
+                            each.name(),
+                            Double.isFinite(each.value())
+                                ? Words.number(BigDecimal.valueOf(each.value()))
+                                : "",
+                            Objects.requireNonNullElse(each.threshold(), "")))
                 .toList())
         .table(List.of("Parameter", "#Value"), pairs(alert.parameters()))
         .table(List.of("Reference data", "Value"), pairs(alert.reference()))
         .add("</div>\n")
         .table(
-            List.of("#Version of the alert", "Status", "Source", "#Score", "#Occurrences", "Settled (UTC)"),
+            List.of(
+                "#Version of the alert",
+                "Status",
+                "Source",
+                "#Score",
+                "#Occurrences",
+                "Settled (UTC)"),
             activity.contents.versions().stream()
-                .map(row -> Stream.of("version", "status", "source", "score", "occurrences", "ts")
-                    .map(column -> Json.text(row, column)).toList())
+                .map(
+                    row ->
+                        Stream.of("version", "status", "source", "score", "occurrences", "ts")
+                            .map(column -> Json.text(row, column))
+                            .toList())
                 .toList());
   }
 
@@ -145,7 +177,9 @@ final class AlertSection {
       String time = Json.time(act.ns());
       events.add(
           List.of(
-              time.startsWith(Json.time(alert.startNs()).substring(0, 10)) ? Words.clock(act.ns()) : time,
+              time.startsWith(Json.time(alert.startNs()).substring(0, 10))
+                  ? Words.clock(act.ns())
+                  : time,
               act.isCited() ? new Html().add("<b>%s *</b>", act.type()) : act.type(),
               orders.getOrDefault(act.order(), 0),
               Json.text(act.row(), "side"),
@@ -161,7 +195,9 @@ final class AlertSection {
             List.of(
                 Json.text(copy, "channel"),
                 Json.text(copy, "sequence"),
-                new Html().add("<code>%s</code>", copy.has("raw") ? Contents.message(copy) : "not kept")));
+                new Html()
+                    .add(
+                        "<code>%s</code>", copy.has("raw") ? Contents.message(copy) : "not kept")));
       }
     }
 
@@ -169,7 +205,9 @@ final class AlertSection {
     html.add("<h3>Events</h3>\n")
         .add(
             "<p>These are %s of the orders involved, each once however many sessions reported it. The alert cites those with a star.",
-            listed.size() == involved.size() ? "the events" : "the first and last of " + Words.count(involved.size(), "event"))
+            listed.size() == involved.size()
+                ? "the events"
+                : "the first and last of " + Words.count(involved.size(), "event"))
         .add(
             " The folder %s has %s of orders, and the feed's %s from %s to %s UTC.</p>\n",
             contents.exhibit().folder(),
@@ -178,7 +216,18 @@ final class AlertSection {
             Words.clock(contents.exhibit().fromNs()),
             Words.clock(contents.exhibit().toNs()))
         .table(
-            List.of("Time (UTC)", "Event", "#Order", "Side", "#Size", "#Price", "Venue", "Account", "Trader", "Client's id", "Text"),
+            List.of(
+                "Time (UTC)",
+                "Event",
+                "#Order",
+                "Side",
+                "#Size",
+                "#Price",
+                "Venue",
+                "Account",
+                "Trader",
+                "Client's id",
+                "Text"),
             events)
         .add("<details><summary>The original messages of those events</summary>\n")
         .table(List.of("Channel", "#Number", "Message as received, less passwords"), messages)

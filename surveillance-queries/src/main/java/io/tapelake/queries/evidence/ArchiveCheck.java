@@ -1,7 +1,6 @@
 package io.tapelake.queries.evidence;
 
-import java.util.function.Function;
-
+import io.tapelake.queries.evidence.Check.Result;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,14 +8,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-import io.tapelake.queries.evidence.Check.Result;
-
-/** Tells whether an archive is, byte for byte, one that the lake has recorded, or how it differs. */
+/**
+ * Tells whether an archive is, byte for byte, one that the lake has recorded, or how it differs.
+ */
 final class ArchiveCheck {
   static final String PART = "archive";
 
@@ -31,8 +30,7 @@ final class ArchiveCheck {
    *
    * @param records gives the records of a pack's id
    */
-  static List<Check> run(
-      byte[] zip, Archive archive, Function<String, List<Pack>> records) {
+  static List<Check> run(byte[] zip, Archive archive, Function<String, List<Pack>> records) {
     String sha256 = Archive.sha256(zip);
     String damage = archive.unpack(zip);
     String id = claimedId(archive);

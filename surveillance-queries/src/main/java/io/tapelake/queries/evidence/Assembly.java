@@ -97,7 +97,8 @@ final class Assembly {
 
     for (String channel : publishTimes.keySet()) {
       if (!channels.containsKey(channel)) {
-        caveats.add("Channel '" + channel + "' has no receipts, so its completeness is not checked.");
+        caveats.add(
+            "Channel '" + channel + "' has no receipts, so its completeness is not checked.");
       }
     }
 
@@ -119,7 +120,9 @@ final class Assembly {
     Pin pin = pins.get(selection.table());
     archive.add(
         selection.sqlFile(),
-        pin == null ? "-- The table " + selection.table() + " had no commit.\n" : selection.pinned(pin));
+        pin == null
+            ? "-- The table " + selection.table() + " had no commit.\n"
+            : selection.pinned(pin));
     return rows;
   }
 

@@ -22,7 +22,9 @@ final class BookCaveats {
   static List<String> of(MarketView market, Contents contents) {
     Set<Instrument> instruments = new LinkedHashSet<>();
     Stream.concat(contents.resting().stream(), contents.market().stream())
-        .forEach(row -> instruments.add(new Instrument(Json.text(row, "venue"), Json.text(row, "symbol"))));
+        .forEach(
+            row ->
+                instruments.add(new Instrument(Json.text(row, "venue"), Json.text(row, "symbol"))));
 
     Exhibit exhibit = contents.exhibit();
     long endNs = Math.min(exhibit.toNs(), new TradingDay(exhibit.tradingDate()).lastNs());
@@ -35,7 +37,8 @@ final class BookCaveats {
       Ladders.Ladder ladder = ladders.get(instrument.venue());
       if (!agree(engine.book().bids(), ladder == null ? Map.of() : ladder.bids())
           || !agree(engine.book().asks(), ladder == null ? Map.of() : ladder.offers())) {
-        caveats.add(name + " is not the one that `tapelake book` gives at " + Json.time(endNs) + ".");
+        caveats.add(
+            name + " is not the one that `tapelake book` gives at " + Json.time(endNs) + ".");
       }
     }
 

@@ -48,7 +48,8 @@ final class Chart {
       for (int i = 0; i < moments.size(); i++) {
         double x = plot.x(moments.get(i));
         free = Math.max(x, free + MOMENT_LABEL);
-        plot.svg.add("<path class='moment' d='M%s %sV%s'/>", x, PricePanel.TOP, PricePanel.BOTTOM + 4);
+        plot.svg.add(
+            "<path class='moment' d='M%s %sV%s'/>", x, PricePanel.TOP, PricePanel.BOTTOM + 4);
         plot.text(
             "middle",
             Math.min(free, Plot.RIGHT - 10 - MOMENT_LABEL * (moments.size() - 1 - i)),
@@ -75,7 +76,8 @@ final class Chart {
     String title = "Size displayed at those prices: offers above the line, bids below";
     plot.frame(scale, 6, title, tick -> Words.number(tick.abs()));
     all.forEach((side, series) -> plot.area("depth", series, scale, -side.sign()));
-    own.forEach((side, series) -> plot.area("owned " + Plot.style(side), series, scale, -side.sign()));
+    own.forEach(
+        (side, series) -> plot.area("owned " + Plot.style(side), series, scale, -side.sign()));
     plot.svg.add("<path class='zero' d='M%s %sH%s'/>\n", Plot.LEFT, scale.at(0), Plot.RIGHT);
   }
 
@@ -95,7 +97,8 @@ final class Chart {
     for (int i = 0; i < story.size(); i++) {
       long ns = story.get(i).fromNs();
       if (plot.shows(ns)) {
-        double x = Math.max(free, Math.min(plot.x(ns), Plot.RIGHT - BADGE * (story.size() - 1 - i)));
+        double x =
+            Math.max(free, Math.min(plot.x(ns), Plot.RIGHT - BADGE * (story.size() - 1 - i)));
         free = x + BADGE;
         plot.svg
             .add("<path class='leader' d='M%s 30L%s 56V%s'/>", x, plot.x(ns), PricePanel.TOP)
@@ -112,7 +115,8 @@ final class Chart {
   private static Html key(String owner) {
     Html key = new Html();
     BiConsumer<Html, String> entry =
-        (shape, meaning) -> key.add("<span><svg viewBox='0 0 28 20'>%s</svg> %s</span>\n", shape, meaning);
+        (shape, meaning) ->
+            key.add("<span><svg viewBox='0 0 28 20'>%s</svg> %s</span>\n", shape, meaning);
     for (Side side : Side.values()) {
       entry.accept(PricePanel.mark("NEW", side, 14, 10), "order to " + Words.of(side.name()));
       entry.accept(PricePanel.mark("FILL", side, 14, 10), Story.traded(side));
@@ -120,7 +124,9 @@ final class Chart {
 
     entry.accept(PricePanel.mark("REPLACE", null, 14, 10), "change");
     entry.accept(PricePanel.mark("CANCEL", null, 14, 10), "cancel");
-    entry.accept(path("resting buy", "M0 8h28M0 10h28M0 12h28M0 9h28M0 11h28"), "resting, thicker if larger");
+    entry.accept(
+        path("resting buy", "M0 8h28M0 10h28M0 12h28M0 9h28M0 11h28"),
+        "resting, thicker if larger");
     entry.accept(path("best bid", "M0 10h28"), "best bid");
     entry.accept(path("best offer", "M0 10h28"), "best offer");
     entry.accept(path("depth", "M2 3h24v14h-24z"), "all displayed size");

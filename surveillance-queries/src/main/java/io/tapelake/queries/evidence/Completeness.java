@@ -26,7 +26,8 @@ final class Completeness {
     Map<LocalDate, Set<String>> byDay = new TreeMap<>();
     channels.forEach(
         (channel, days) ->
-            days.forEach(day -> byDay.computeIfAbsent(day, unused -> new TreeSet<>()).add(channel)));
+            days.forEach(
+                day -> byDay.computeIfAbsent(day, unused -> new TreeSet<>()).add(channel)));
 
     ObjectNode json = Json.object();
     ArrayNode days = json.putArray("days");

@@ -81,7 +81,8 @@ public final class Evidence {
       try {
         RowSource source = RowSource.of(trino);
         Assembly assembly =
-            new Assembly(source, draft.pins(), new Scoping(source, draft.pins(), commits::sql, request));
+            new Assembly(
+                source, draft.pins(), new Scoping(source, draft.pins(), commits::sql, request));
         if (step != null) {
           assembly.addCase(step.caseId(), step.step());
         }
@@ -135,7 +136,8 @@ public final class Evidence {
                   archive,
                   RowSource.of(trino),
                   this::standing,
-                  row -> withdrawals.find(Json.text(row, "channel"), Json.number(row, "publish_ns")))
+                  row ->
+                      withdrawals.find(Json.text(row, "channel"), Json.number(row, "publish_ns")))
               .run());
     }
 

@@ -35,7 +35,8 @@ final class Html {
     }
 
     add("<table><tr>");
-    headings.forEach(heading -> add("<th class='%s'>%s</th>", style(heading), heading.replace("#", "")));
+    headings.forEach(
+        heading -> add("<th class='%s'>%s</th>", style(heading), heading.replace("#", "")));
     for (List<?> row : rows) {
       add("</tr>\n<tr>");
       for (int i = 0; i < row.size(); i++) {

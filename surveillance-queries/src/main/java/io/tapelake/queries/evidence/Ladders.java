@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  * is free to change. Each row states what is left of its order, so no earlier row is needed.
  */
 final class Ladders {
-  private static final Set<String> CHANGES = Set.of("ADD", "EXECUTE", "CANCEL", "DELETE", "REPLACE");
+  private static final Set<String> CHANGES =
+      Set.of("ADD", "EXECUTE", "CANCEL", "DELETE", "REPLACE");
 
   /** The displayed orders at one price. */
   record Level(BigDecimal quantity, int orders, BigDecimal owned) {
@@ -90,7 +91,8 @@ final class Ladders {
     if (price != null && left != null && left.signum() > 0 && row.has("side")) {
       Ladder ladder =
           venues.computeIfAbsent(
-              venue, unused -> new Ladder(new TreeMap<>(Comparator.reverseOrder()), new TreeMap<>()));
+              venue,
+              unused -> new Ladder(new TreeMap<>(Comparator.reverseOrder()), new TreeMap<>()));
       NavigableMap<BigDecimal, Level> side =
           Json.text(row, "side").equals("BUY") ? ladder.bids() : ladder.offers();
       Level level = new Level(left, 1, owned.contains(reference) ? left : BigDecimal.ZERO);

@@ -47,7 +47,9 @@ final class MarketSeries {
     Ladders ladders = new Ladders(activity.contents);
     long step = (activity.toNs - activity.fromNs) / SAMPLES + 1;
     NavigableMap<Long, Double> series = new TreeMap<>();
-    for (long ns = activity.fromNs; ns <= activity.toNs; ns = Math.max(ns + step, ladders.nextNs())) {
+    for (long ns = activity.fromNs;
+        ns <= activity.toNs;
+        ns = Math.max(ns + step, ladders.nextNs())) {
       series.put(
           ns,
           measure.applyAsDouble(

@@ -1,5 +1,8 @@
 package io.tapelake.queries.evidence;
 
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+
 import io.tapelake.queries.IdempotentLog;
 import io.tapelake.tables.Lake;
 import java.time.OffsetDateTime;
@@ -12,9 +15,6 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-
-import static org.apache.iceberg.types.Types.NestedField.optional;
-import static org.apache.iceberg.types.Types.NestedField.required;
 
 /** The table {@code evidence_packs}, which only gains rows. */
 final class PackTable {

@@ -41,10 +41,13 @@ final class Plot {
     }
 
     for (BigDecimal tick : times.ticks(10)) {
-      svg.add("<path class='grid' d='M%s %sV%s'/>", times.at(tick.doubleValue()), top, scale.fromPixel());
+      svg.add(
+          "<path class='grid' d='M%s %sV%s'/>",
+          times.at(tick.doubleValue()), top, scale.fromPixel());
     }
 
-    svg.add("<path class='frame' d='M%s %sH%sV%sH%sz'/>", LEFT, top, RIGHT, scale.fromPixel(), LEFT);
+    svg.add(
+        "<path class='frame' d='M%s %sH%sV%sH%sz'/>", LEFT, top, RIGHT, scale.fromPixel(), LEFT);
     text("title", LEFT, top - 6, title);
   }
 
@@ -54,7 +57,8 @@ final class Plot {
     }
 
     String start = Words.clock(activity.alert.startNs());
-    text("middle", (LEFT + RIGHT) / 2, y + 37, "Seconds from the first event, at " + start + " UTC");
+    text(
+        "middle", (LEFT + RIGHT) / 2, y + 37, "Seconds from the first event, at " + start + " UTC");
   }
 
   /** Fills the space between a series and zero. */

@@ -43,12 +43,15 @@ final class PricePanel {
     NavigableMap<Long, Double> offer = MarketSeries.best(activity, Side.SELL);
     List<Act> acts =
         activity.acts.stream()
-            .filter(act -> MARKED.contains(act.type()) && plot.shows(act.ns()) && act.price() != null)
+            .filter(
+                act -> MARKED.contains(act.type()) && plot.shows(act.ns()) && act.price() != null)
             .toList();
     DoubleSummaryStatistics range =
         Stream.concat(
                 Stream.concat(bid.values().stream(), offer.values().stream()),
-                acts.stream().filter(act -> act.isTrade() || activity.isInvolved(act)).map(PricePanel::price))
+                acts.stream()
+                    .filter(act -> act.isTrade() || activity.isInvolved(act))
+                    .map(PricePanel::price))
             .filter(Double::isFinite)
             .collect(Collectors.summarizingDouble(Double::doubleValue));
     double low = range.getCount() == 0 ? 0 : range.getMin();
@@ -75,7 +78,8 @@ final class PricePanel {
           case "FILL" -> sells ? "m0 -9l9 9l-9 9l-9 -9z" : "m-7 0a7 7 0 1 0 14 0a7 7 0 1 0 -14 0z";
           default -> "m-5 -5l10 10m0 -10l-10 10";
         };
-    return new Html().add("<path class='%s %s' d='M%s %s%s'/>", Words.of(type), Plot.style(side), x, y, outline);
+    return new Html()
+        .add("<path class='%s %s' d='M%s %s%s'/>", Words.of(type), Plot.style(side), x, y, outline);
   }
 
   private void orders(List<Act> acts) {
@@ -128,10 +132,15 @@ final class PricePanel {
         (place, same) -> {
           double x = Math.min(Plot.RIGHT - 75, Math.max(Plot.LEFT + 75, place.x()));
           double y = place.y() + (place.side() == Side.SELL ? -14 : 24);
-          if (taken.stream().noneMatch(at -> Math.abs(at[0] - x) < 160 && Math.abs(at[1] - y) < 15)) {
+          if (taken.stream()
+              .noneMatch(at -> Math.abs(at[0] - x) < 160 && Math.abs(at[1] - y) < 15)) {
             taken.add(new double[] {x, y});
             String price = Words.price(same.get(0).price());
-            plot.text("middle label", x, y, Story.traded(place.side()) + " " + Story.size(same) + " at " + price);
+            plot.text(
+                "middle label",
+                x,
+                y,
+                Story.traded(place.side()) + " " + Story.size(same) + " at " + price);
           }
         });
   }
@@ -139,7 +148,10 @@ final class PricePanel {
   private void add(Act act, Html shape) {
     String emphasis = activity.isInvolved(act) ? "involved" : "aside";
     Html group =
-        new Html().add("<g class='%s %s'>%s</g>\n", emphasis, activity.isOwners(act) ? "own" : "other", shape);
+        new Html()
+            .add(
+                "<g class='%s %s'>%s</g>\n",
+                emphasis, activity.isOwners(act) ? "own" : "other", shape);
     shapes.putIfAbsent(group.toString(), group);
   }
 

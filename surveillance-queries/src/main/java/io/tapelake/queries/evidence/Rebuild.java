@@ -2,6 +2,7 @@ package io.tapelake.queries.evidence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.evidence.Check.Result;
 import io.tapelake.withdrawal.Withdrawal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-
-import io.tapelake.queries.evidence.Check.Result;
 
 /**
  * Selects a pack's rows again, from the pinned commits and from today's tables, and compares. It
@@ -91,7 +90,8 @@ final class Rebuild {
       checks.add(
           cited.isEmpty()
               ? new Check(file, Result.OK, "The table had no commit.")
-              : new Check(file, Result.DIFFERENT, "It has rows, but no commit is pinned for them."));
+              : new Check(
+                  file, Result.DIFFERENT, "It has rows, but no commit is pinned for them."));
       return cited;
     }
 
@@ -172,7 +172,8 @@ final class Rebuild {
       return RowDifference.of(cited, source.rows(sql));
     } catch (TapelakeException e) {
       checks.add(
-          new Check(selection.rowsFile(), Result.UNREADABLE, "In " + place + ": " + e.getMessage()));
+          new Check(
+              selection.rowsFile(), Result.UNREADABLE, "In " + place + ": " + e.getMessage()));
       return new RowDifference(List.of(), List.of());
     }
   }

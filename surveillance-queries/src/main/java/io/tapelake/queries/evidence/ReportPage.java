@@ -35,11 +35,14 @@ final class ReportPage {
   /** Takes the hashes of the pack's other files. */
   String render(Manifest manifest, JsonNode completeness, Map<String, String> hashes) {
     String caseId = manifest.caseId();
-    String title = "Evidence for " + (caseId == null ? "alert " + manifest.exhibits().get(0).alertId() : caseId);
+    String title =
+        "Evidence for "
+            + (caseId == null ? "alert " + manifest.exhibits().get(0).alertId() : caseId);
     Html page =
         new Html()
             .add("<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n")
-            .add("<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\">\n")
+            .add(
+                "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\">\n")
             .add("<meta name='viewport' content='width=device-width'>\n")
             .add("<title>%s</title>\n<style>\n", title)
             .add(style())
@@ -63,12 +66,28 @@ final class ReportPage {
 
   private static void completeness(Html page, JsonNode completeness) {
     page.add("<h2>Completeness</h2>\n")
-        .add("<p>As the pack was made, what each of its channels received that day was compared with what is stored.</p>\n")
+        .add(
+            "<p>As the pack was made, what each of its channels received that day was compared with what is stored.</p>\n")
         .table(
-            List.of("Channel", "Day", "#Messages", "#Unreadable", "#Never arrived", "#Events", "#Rows found", "Verdict"),
+            List.of(
+                "Channel",
+                "Day",
+                "#Messages",
+                "#Unreadable",
+                "#Never arrived",
+                "#Events",
+                "#Rows found",
+                "Verdict"),
             cells(
                 completeness.path("days").valueStream().toList(),
-                "channel", "day", "received", "dead_letters", "missing", "events", "rows", "verdict"));
+                "channel",
+                "day",
+                "received",
+                "dead_letters",
+                "missing",
+                "events",
+                "rows",
+                "verdict"));
     for (String list : List.of("differences", "notes")) {
       Json.texts(completeness.path(list)).forEach(sentence -> page.add("<p>%s</p>\n", sentence));
     }
@@ -85,11 +104,15 @@ final class ReportPage {
             manifest.packId(), Manifest.FORMAT, manifest.hold())
         .table(
             List.of("Table", "#Snapshot"),
-            manifest.pins().values().stream().map(pin -> List.of(pin.table(), Long.toString(pin.snapshotId()))).toList())
+            manifest.pins().values().stream()
+                .map(pin -> List.of(pin.table(), Long.toString(pin.snapshotId())))
+                .toList())
         .table(
             List.of("File", "SHA-256"),
             hashes.entrySet().stream()
-                .map(file -> List.of(file.getKey(), new Html().add("<code>%s</code>", file.getValue())))
+                .map(
+                    file ->
+                        List.of(file.getKey(), new Html().add("<code>%s</code>", file.getValue())))
                 .toList());
   }
 

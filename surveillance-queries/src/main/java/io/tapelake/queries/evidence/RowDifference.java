@@ -75,7 +75,9 @@ record RowDifference(List<JsonNode> lost, List<JsonNode> gained) {
         .map(Map.Entry::getKey)
         .distinct()
         .filter(column -> !was.path(column).equals(now.path(column)))
-        .map(column -> "%s %s instead of %s".formatted(column, value(now, column), value(was, column)))
+        .map(
+            column ->
+                "%s %s instead of %s".formatted(column, value(now, column), value(was, column)))
         .collect(Collectors.joining(" and "));
   }
 

@@ -1,13 +1,15 @@
 package io.tapelake.queries.evidence;
 
-import java.util.Collection;
-import java.util.HashSet;
+import static io.tapelake.queries.Sql.literal;
+import static io.tapelake.queries.evidence.Selection.literals;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Alert;
 import io.tapelake.events.TapelakeException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,9 +19,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-
-import static io.tapelake.queries.Sql.literal;
-import static io.tapelake.queries.evidence.Selection.literals;
 
 /**
  * Decides what belongs in a pack. The manifest records the outcome, so later releases are free to
@@ -36,7 +35,10 @@ final class Scoping {
 
   /** Takes a way to make a query of the reference data read the pinned commits. */
   Scoping(
-      RowSource source, Map<String, Pin> pins, UnaryOperator<String> pinViews, PackRequest request) {
+      RowSource source,
+      Map<String, Pin> pins,
+      UnaryOperator<String> pinViews,
+      PackRequest request) {
     this.source = source;
     this.pins = pins;
     this.pinViews = pinViews;
@@ -70,7 +72,14 @@ final class Scoping {
     }
 
     return new Exhibit(
-        folder, alert.alertId(), alert.tradingDate(), List.copyOf(symbols), fromNs, toNs, ids, owners);
+        folder,
+        alert.alertId(),
+        alert.tradingDate(),
+        List.copyOf(symbols),
+        fromNs,
+        toNs,
+        ids,
+        owners);
   }
 
   /** The days under which {@code reconcile} counts the channels of these rows. */
@@ -80,7 +89,9 @@ final class Scoping {
         (channel, times) ->
             wanted.append(
                 " OR channel = %s AND contains(%s, publish_ns)"
-                    .formatted(literal(channel), "CAST(" + literal(List.copyOf(times)) + " AS array(bigint))")));
+                    .formatted(
+                        literal(channel),
+                        "CAST(" + literal(List.copyOf(times)) + " AS array(bigint))")));
     Map<String, List<LocalDate>> channels = new TreeMap<>();
     for (JsonNode row :
         query(

@@ -1,11 +1,11 @@
 package io.tapelake.queries.evidence;
 
+import static io.tapelake.queries.Sql.literal;
+import static io.tapelake.queries.evidence.Selection.literals;
+
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-
-import static io.tapelake.queries.Sql.literal;
-import static io.tapelake.queries.evidence.Selection.literals;
 
 /**
  * The queries of format 1. Every pack ever made is verified with them, so they must go on selecting
@@ -132,7 +132,8 @@ final class Selections {
             days.forEach(
                 day ->
                     wanted.append(
-                        "\n  OR channel = %s AND day = DATE '%s'".formatted(literal(channel), day))));
+                        "\n  OR channel = %s AND day = DATE '%s'"
+                            .formatted(literal(channel), day))));
     return new Selection(
         "receipts",
         "receipts",

@@ -40,7 +40,8 @@ final class Story {
         runs.size() <= MOST_SENTENCES
             ? runs
             : acts.stream()
-                .collect(Collectors.groupingBy(Story::kind, LinkedHashMap::new, Collectors.toList()))
+                .collect(
+                    Collectors.groupingBy(Story::kind, LinkedHashMap::new, Collectors.toList()))
                 .values();
     return told.stream()
         .map(run -> new Sentence(run.get(0).ns(), run.get(run.size() - 1).ns(), text(run)))
@@ -61,8 +62,12 @@ final class Story {
     String deed =
         switch (first.type()) {
           case "NEW" -> " entered " + orders;
-          case "REPLACE" -> 
-              " changed %s to %s %s".formatted(Words.count(run.stream().map(Act::order).distinct().count(), "order"), verb, Words.count(run.size(), "time"));
+          case "REPLACE" ->
+              " changed %s to %s %s"
+                  .formatted(
+                      Words.count(run.stream().map(Act::order).distinct().count(), "order"),
+                      verb,
+                      Words.count(run.size(), "time"));
           case "CANCEL" -> (isByVenue(run) ? " had the venue cancel " : " cancelled ") + orders;
           case "FILL" -> " %s %s in %s".formatted(traded(side), size, fills);
           case "BUST" -> " had %s busted, in which it %s %s".formatted(fills, traded(side), size);
@@ -75,7 +80,11 @@ final class Story {
   /** Their total, or empty if none states one. */
   static String size(List<Act> acts) {
     return Words.number(
-        acts.stream().map(Act::quantity).filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null));
+        acts.stream()
+            .map(Act::quantity)
+            .filter(Objects::nonNull)
+            .reduce(BigDecimal::add)
+            .orElse(null));
   }
 
   private static boolean isByVenue(List<Act> run) {

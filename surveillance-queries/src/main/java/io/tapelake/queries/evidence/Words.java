@@ -1,9 +1,7 @@
 package io.tapelake.queries.evidence;
 
-import java.math.RoundingMode;
-
 import java.math.BigDecimal;
-import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,8 @@
 package io.tapelake.queries.cases;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tapelake.catalog.CatalogServer;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.IdempotentLog;
@@ -29,9 +32,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CaseLogTest {
   private static final int LATEST = Integer.MAX_VALUE;
@@ -98,7 +98,8 @@ class CaseLogTest {
   void twoWhoOpenAtOnceGetACaseEachUnlessTheAlertIsTheSame() {
     List<Step> rivals = new ArrayList<>();
     Step mine =
-        open(racing(() -> rivals.add(log().open(List.of(alert + 2), null, "t", Request.by("two")))));
+        open(
+            racing(() -> rivals.add(log().open(List.of(alert + 2), null, "t", Request.by("two")))));
     assertThat(mine.caseId()).isNotEqualTo(rivals.get(0).caseId());
 
     List<String> same = List.of(alert + 3);
@@ -124,7 +125,8 @@ class CaseLogTest {
 
     assertThat(history(id))
         .extracting(step -> step.step() + " " + step.action())
-        .containsExactly("1 OPEN", "2 COMMENT", "3 ASSIGN", "4 REASSIGN", "5 COMMENT", "6 ESCALATE");
+        .containsExactly(
+            "1 OPEN", "2 COMMENT", "3 ASSIGN", "4 REASSIGN", "5 COMMENT", "6 ESCALATE");
   }
 
   @Test

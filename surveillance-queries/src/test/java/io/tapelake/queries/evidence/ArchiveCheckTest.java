@@ -1,5 +1,8 @@
 package io.tapelake.queries.evidence;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -13,16 +16,22 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 class ArchiveCheckTest {
   private static final String ID = "00000000-0000-0000-0000-000000000001";
 
   private final Archive archive = archive("{\"price\":\"10.01\"}\n");
   private final byte[] zip = archive.zip(Instant.EPOCH.plusSeconds(1_000_000_000));
   private final Pack pack =
-      new Pack(ID, Instant.EPOCH, "analyst", null, List.of("a"), null, zip.length, Archive.sha256(zip), archive.hashes());
+      new Pack(
+          ID,
+          Instant.EPOCH,
+          "analyst",
+          null,
+          List.of("a"),
+          null,
+          zip.length,
+          Archive.sha256(zip),
+          archive.hashes());
   private final List<Pack> records = new ArrayList<>(List.of(pack));
 
   @Test
@@ -39,7 +48,9 @@ class ArchiveCheckTest {
     }
 
     assertThat(failures(Arrays.copyOf(zip, zip.length + 1)))
-        .singleElement().asString().contains("the zip's own bytes have changed");
+        .singleElement()
+        .asString()
+        .contains("the zip's own bytes have changed");
   }
 
   @Test

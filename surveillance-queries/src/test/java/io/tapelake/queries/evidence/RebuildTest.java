@@ -1,9 +1,13 @@
 package io.tapelake.queries.evidence;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.evidence.Rebuild.Standing;
 import io.tapelake.withdrawal.Withdrawal;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -16,11 +20,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.tapelake.queries.evidence.Rebuild.Standing;
 
 class RebuildTest {
   private static final String ORDERS = "alert-1/orders";
@@ -62,7 +61,10 @@ class RebuildTest {
             ObjectNode row = (ObjectNode) rows.get(rows.size() - 1);
             for (String column : row.propertyStream().map(Map.Entry::getKey).toList()) {
               JsonNode value = row.replace(column, new TextNode("other"));
-              assertThat(checks(lake)).filteredOn(Check::fails).extracting(Check::part).containsExactly(name + ".jsonl");
+              assertThat(checks(lake))
+                  .filteredOn(Check::fails)
+                  .extracting(Check::part)
+                  .containsExactly(name + ".jsonl");
               row.set(column, value);
             }
           });
@@ -77,22 +79,34 @@ class RebuildTest {
 
     assertThat(findings())
         .satisfiesExactly(
-            orders -> assertThat(orders).containsSubsequence("DIFFERENT In today's orders", "sequence 1,", "has limit_price 9.5 instead of 10.01;", "sequence 2,", "is gone"),
+            orders ->
+                assertThat(orders)
+                    .containsSubsequence(
+                        "DIFFERENT In today's orders",
+                        "sequence 1,",
+                        "has limit_price 9.5 instead of 10.01;",
+                        "sequence 2,",
+                        "is gone"),
             market -> assertThat(market).contains("DIFFERENT In the pinned commit", "lacks 1 row"));
   }
 
   @Test
   void aWithdrawalIsToldFromADeletion() {
     Withdrawal withdrawal =
-        new Withdrawal(7, Instant.EPOCH, Instant.EPOCH, "operator", "Wrong day", "", List.of(), List.of());
+        new Withdrawal(
+            7, Instant.EPOCH, Instant.EPOCH, "operator", "Wrong day", "", List.of(), List.of());
     withdrawals = row -> Json.text(row, "channel").endsWith(".itch") ? withdrawal : null;
     lake.today.get("alert-1/market").clear();
     lake.today.get(ORDERS).clear();
 
     assertThat(findings())
         .satisfiesExactly(
-            orders -> assertThat(orders).startsWith("DIFFERENT").endsWith("2 more are changed or gone."),
-            market -> assertThat(market).startsWith("WITHDRAWN Withdrawal 7 took 4 cited rows").contains("operator", "Wrong day"));
+            orders ->
+                assertThat(orders).startsWith("DIFFERENT").endsWith("2 more are changed or gone."),
+            market ->
+                assertThat(market)
+                    .startsWith("WITHDRAWN Withdrawal 7 took 4 cited rows")
+                    .contains("operator", "Wrong day"));
     assertThat(checks(lake)).filteredOn(Check::fails).hasSize(2);
   }
 
@@ -121,7 +135,8 @@ class RebuildTest {
   void whatFollowsFromTheRowsIsWorkedOutAgain() {
     for (String name : List.of(Contents.BOOK, Contents.PARAMETERS, Contents.MESSAGES)) {
       String text = new String(lake.archive.get("alert-1/" + name), StandardCharsets.UTF_8);
-      lake.archive.add("alert-1/" + name, text.replace("5000", "4000").replace("spoofing", "other"));
+      lake.archive.add(
+          "alert-1/" + name, text.replace("5000", "4000").replace("spoofing", "other"));
     }
 
     assertThat(findings()).hasSize(3).allMatch(finding -> finding.contains("does not follow"));

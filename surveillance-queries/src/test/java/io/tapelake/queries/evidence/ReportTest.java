@@ -1,12 +1,12 @@
 package io.tapelake.queries.evidence;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tapelake.detection.Side;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReportTest {
   private final KeptPack pack = new KeptPack();
@@ -16,7 +16,10 @@ class ReportTest {
   void tellsEachEventOnceHoweverManySessionsReportedIt() {
     for (JsonNode row : List.copyOf(orders)) {
       ObjectNode copy = row.deepCopy();
-      orders.add(copy.put("channel", "COPY").put("sender", "COPY").put("order_id", "copy " + Json.text(row, "order_id")));
+      orders.add(
+          copy.put("channel", "COPY")
+              .put("sender", "COPY")
+              .put("order_id", "copy " + Json.text(row, "order_id")));
     }
 
     Activity activity = new Activity(pack.contents());
@@ -36,21 +39,36 @@ class ReportTest {
   void textStaysTextAndThePageAsksForNothing() {
     String markup = "'\"><a href=x>%s&\u202e";
     for (List<JsonNode> rows : pack.pinned.values()) {
-      for (String column : List.of("summary", "symbol", "venue", "desk", "trader", "text", "note", "title", "acted_by")) {
+      for (String column :
+          List.of(
+              "summary",
+              "symbol",
+              "venue",
+              "desk",
+              "trader",
+              "text",
+              "note",
+              "title",
+              "acted_by")) {
         rows.forEach(row -> ((ObjectNode) row).put(column, markup));
       }
     }
 
     assertThat(page())
-        .contains("&#39;&#34;&#62;&#60;a href=x&#62;%s&#38;\\u202e", "class='fill sell'", "class='cancel buy'")
-        .doesNotContain("<a ", "<b>'", "\u202e", "<script", "<img", "<link", "url(", "http:", "https:", "NaN");
+        .contains(
+            "&#39;&#34;&#62;&#60;a href=x&#62;%s&#38;\\u202e",
+            "class='fill sell'", "class='cancel buy'")
+        .doesNotContain(
+            "<a ", "<b>'", "\u202e", "<script", "<img", "<link", "url(", "http:", "https:", "NaN");
   }
 
   @Test
   void saysWhatIsMissingAndStillDraws() {
     pack.pinned.get("alert-1/market").clear();
     pack.pinned.get("alert-1/resting").clear();
-    assertThat(page()).contains("class='owned buy'", "sold 100 at 10.03").doesNotContain("The book at", "NaN");
+    assertThat(page())
+        .contains("class='owned buy'", "sold 100 at 10.03")
+        .doesNotContain("The book at", "NaN");
 
     orders.clear();
     assertThat(page()).contains("<svg").doesNotContain("NaN");
@@ -65,6 +83,7 @@ class ReportTest {
     ReportPage page = new ReportPage();
     page.addCase(pack.pinned.get("case"));
     page.addAlert(activity, activity.contents.book(activity.moments()));
-    return page.render(pack.manifest, Json.parse(pack.archive.get(Completeness.FILE)), pack.archive.hashes());
+    return page.render(
+        pack.manifest, Json.parse(pack.archive.get(Completeness.FILE)), pack.archive.hashes());
   }
 }
