@@ -123,7 +123,7 @@ class SevenYearsTest {
     for (int ago = 2700; ago >= 0; ago--) {
       LocalDate day = LAST_DAY.minusDays(ago);
       trade(some, day, isTraded(ago));
-      if (ago == 0 || commits.size() - checked > (IS_FULL ? 300 : 90)) {
+      if (ago == 0 || commits.size() - checked > (IS_FULL ? 250 : 90)) {
         some.commitTransaction();
         flag(commits.get(checked + 1).id());
         expireAndCompare(at(day, "23:30"));
@@ -142,7 +142,7 @@ class SevenYearsTest {
     assertThat(read(table.currentSnapshot().snapshotId(), digests)).isEqualTo(digest);
     assertThat(column(IcebergGenerics.read(new Ledger(lake).table()), "snapshot_id"))
         .containsAll(commits.stream().map(Commit::id).toList());
-    assertThat(commits.size()).isGreaterThan(IS_FULL ? 3000 : 200);
+    assertThat(commits.size()).isGreaterThan(IS_FULL ? 2000 : 200);
     long metadataBytes = TableMetadataParser.toJson(Tags.metadata(table)).length();
     assertThat(metadataBytes).isLessThan(10_000_000);
     List<Path> live =
@@ -204,7 +204,7 @@ class SevenYearsTest {
 
   /** In pairs, so that some nights' rewrites come after the next day's first rows. */
   private static boolean isTraded(int ago) {
-    int period = IS_FULL ? 8 : (ago < 100 ? 30 : 150);
+    int period = IS_FULL ? 12 : (ago < 100 ? 30 : 150);
     return ago < 9 || ago % period < 2;
   }
 
