@@ -165,6 +165,8 @@ class SevenYearsTest {
     table.refresh();
     ObjectNode json =
         (ObjectNode) JsonUtil.mapper().readTree(SnapshotParser.toJson(table.currentSnapshot()));
+    String list = "s3://tapelake-records/surveillance/market_data/metadata/snap-%d-1-%s.avro";
+    json.put("manifest-list", list.formatted(Long.MAX_VALUE, UUID.randomUUID()));
     ObjectNode summary = (ObjectNode) json.get("summary");
     summary
         .fieldNames()
