@@ -84,9 +84,9 @@ final class DisposeCommand extends Subcommand {
   }
 
   private LocalDate firstKeptDay(LocalDate latest) {
-    if (before != null && (before.isAfter(latest) || before.getYear() < 1)) {
+    if (before != null && before.isAfter(latest)) {
       throw new TapelakeException(
-          "Cannot dispose of the days before %s: retention.records allows the days from 0001-01-01 to just before %s."
+          "Cannot dispose of the days before %s: retention.records keeps those from %s."
               .formatted(before, latest));
     }
 

@@ -129,13 +129,10 @@ final class LakeCheck {
 
     dropOtherDays(transactions, strays);
     for (Transaction found : transactions.all()) {
+      accounts.of(found.key.channel(), found.day).add(found);
       if (cut.disposals().splits(found.key.channel(), found.key.publishNs())) {
         this.split++;
-        continue;
-      }
-
-      accounts.of(found.key.channel(), found.day).add(found);
-      if (withdrawn.test(found.key)) {
+      } else if (withdrawn.test(found.key)) {
         findings.judgeWithdrawn(found);
       } else {
         findings.judge(found);
