@@ -71,7 +71,9 @@ final class DisposeCommand extends Subcommand {
     try (Lake lake = Lake.open(settings.catalog())) {
       Disposer disposer =
           new Disposer(
-              lake, retention.policy(), withWithdrawals ? WithdrawalTags.REMOVE : WithdrawalTags.KEEP);
+              lake,
+              retention.policy(),
+              withWithdrawals ? WithdrawalTags.REMOVE : WithdrawalTags.KEEP);
       if (dryRun) {
         print(disposer.plan(day));
       } else {
@@ -115,7 +117,8 @@ final class DisposeCommand extends Subcommand {
     }
 
     String done = dryRun ? "Nothing was changed." : "Disposed of the records before " + day + ".";
-    String outcome = disposal.isEmpty() ? "There is nothing to dispose of before " + day + "." : done;
+    String outcome =
+        disposal.isEmpty() ? "There is nothing to dispose of before " + day + "." : done;
     terminal.say(outcome);
     return outcome;
   }

@@ -25,7 +25,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "hold",
-    description = "Places legal holds, which keep snapshots from expiring and records from disposal.",
+    description =
+        "Places legal holds, which keep snapshots from expiring and records from disposal.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {HoldCommand.Place.class, HoldCommand.Release.class, HoldCommand.Listing.class})
 final class HoldCommand extends Subcommand {
@@ -100,7 +101,8 @@ final class HoldCommand extends Subcommand {
 
   @Command(
       name = "place",
-      description = "Holds snapshots: by default the current ones of the records and reference data.")
+      description =
+          "Holds snapshots: by default the current ones of the records and reference data.")
   static final class Place extends Step {
     @Option(
         names = "--table",
@@ -139,7 +141,10 @@ final class HoldCommand extends Subcommand {
 
             Hold hold = holds.place(name, by, reason, chosen, days);
             for (String table : holds.expired(hold)) {
-              parent.tapelake.terminal().say(
+              parent
+                  .tapelake
+                  .terminal()
+                  .say(
                       "That snapshot of %s has already expired. The hold still keeps the records from disposal."
                           .formatted(table));
             }

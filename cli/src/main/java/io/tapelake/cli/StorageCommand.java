@@ -66,8 +66,11 @@ final class StorageCommand extends Subcommand {
       }
     }
 
-    BigDecimal dollars = all.stream().map(Usage::monthlyDollars).reduce(BigDecimal.ZERO, BigDecimal::add);
-    tapelake.terminal().say(
+    BigDecimal dollars =
+        all.stream().map(Usage::monthlyDollars).reduce(BigDecimal.ZERO, BigDecimal::add);
+    tapelake
+        .terminal()
+        .say(
             String.format(
                 Locale.ROOT,
                 "In all: %,d bytes in %,d files, at $%,.2f a month.",

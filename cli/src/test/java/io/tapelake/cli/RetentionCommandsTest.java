@@ -29,8 +29,10 @@ class RetentionCommandsTest {
   @Test
   void unclearOrEarlyRequestsAreRefused() {
     assertThat(run("dispose").status()).isEqualTo(2);
-    assertThat(run("hold", "place", "a", "--reason=why", "--snapshot=orders").status()).isEqualTo(2);
-    assertThat(run("dispose", "--dry-run", "--before=2200-01-01").err()).contains("retention.records");
+    assertThat(run("hold", "place", "a", "--reason=why", "--snapshot=orders").status())
+        .isEqualTo(2);
+    assertThat(run("dispose", "--dry-run", "--before=2200-01-01").err())
+        .contains("retention.records");
   }
 
   @Test

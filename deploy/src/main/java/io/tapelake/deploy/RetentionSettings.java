@@ -31,7 +31,8 @@ public final class RetentionSettings {
     return List.of(
         new ManifestRewrite(lake),
         new Retention(lake, policy()),
-        new OrphanRemoval(lake, values.duration(Key.ORPHAN_AGE, OrphanRemoval.LEAST_AGE.toDays() + "d")));
+        new OrphanRemoval(
+            lake, values.duration(Key.ORPHAN_AGE, OrphanRemoval.LEAST_AGE.toDays() + "d")));
   }
 
   public RetentionPolicy policy() {
@@ -59,7 +60,8 @@ public final class RetentionSettings {
     long warmDays = values.duration(Key.WARM_AFTER, "30d").toDays();
     long coldDays = values.duration(Key.COLD_AFTER, "60d").toDays();
     if (coldDays < warmDays + 30) {
-      throw values.bad(Key.COLD_AFTER, "it must be at least 30d more than " + Key.WARM_AFTER.text());
+      throw values.bad(
+          Key.COLD_AFTER, "it must be at least 30d more than " + Key.WARM_AFTER.text());
     }
 
     return new StoragePrices(
