@@ -141,9 +141,7 @@ public final class Maintenance {
 
   private List<Task> due(Stage stage, Request request) {
     try {
-      return stage.duty().get().due(time(stage, request)).stream()
-          .filter(request::wants)
-          .toList();
+      return stage.duty().get().due(time(stage, request)).stream().filter(request::wants).toList();
     } catch (RuntimeException e) {
       return List.of(
           new Task(

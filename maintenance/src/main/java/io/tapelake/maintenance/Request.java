@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param closed a day to treat as closed, with all before it
  * @param early whether to do the coming hour's work now, and to retry without waiting
  */
-public record Request(Set<String> only, @Nullable LocalDate day, @Nullable LocalDate closed, boolean early) {
+public record Request(
+    Set<String> only, @Nullable LocalDate day, @Nullable LocalDate closed, boolean early) {
   /** All that is due, and no more. */
   public static final Request USUAL = new Request(Set.of(), null, null, false);
 

@@ -60,7 +60,8 @@ class MaintenanceTest extends LakeTest {
     assertThat(lake.run()).containsExactly("FAILED pack orders");
     lake.pass(Duration.ofMinutes(5));
     assertThat(lake.run()).containsExactly("WAITING pack orders");
-    assertThat(lake.run(new Request(Set.of(), null, null, true))).containsExactly("FAILED pack orders");
+    assertThat(lake.run(new Request(Set.of(), null, null, true)))
+        .containsExactly("FAILED pack orders");
     assertThat(standing().tasks())
         .containsExactly(
             new Upkeep.Undone(
