@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
@@ -157,7 +158,7 @@ final class StoredFile {
   }
 
   static TapelakeException unreadable(DataFile file, Exception e) {
-    Throwable cause = e instanceof UncheckedIOException wrapper ? wrapper.getCause() : e;
+    Throwable cause = e instanceof UncheckedIOException ? Objects.requireNonNull(e.getCause()) : e;
     String why = e instanceof NotFoundException ? "it is gone from the store" : cause.getMessage();
     return new TapelakeException("Cannot read data file " + file.location() + ": " + why + ".", e);
   }

@@ -26,7 +26,8 @@ public record TradingDay(LocalDate date) {
 
   /** The nanosecond at which clocks in New York show this time. */
   public long at(LocalTime time) {
-    return date.atTime(time).atZone(ZONE).toEpochSecond() * NANOS_PER_SECOND + time.getNano();
+    Instant instant = date.atTime(time).atZone(ZONE).toInstant();
+    return instant.getEpochSecond() * NANOS_PER_SECOND + instant.getNano();
   }
 
   /** A time for a sentence: ISO 8601, in New York. */
