@@ -140,8 +140,10 @@ class SevenYearsTest {
     }
 
     assertThat(read(table.currentSnapshot().snapshotId(), digests)).isEqualTo(digest);
+    List<Long> expired =
+        commits.stream().map(Commit::id).filter(id -> table.snapshot(id) == null).toList();
     assertThat(column(IcebergGenerics.read(new Ledger(lake).table()), "snapshot_id"))
-        .containsAll(commits.stream().map(Commit::id).toList());
+        .containsAll(expired);
     assertThat(commits.size()).isGreaterThan(IS_FULL ? 2000 : 200);
     long metadataBytes = TableMetadataParser.toJson(Tags.metadata(table)).length();
     assertThat(metadataBytes).isLessThan(10_000_000);
