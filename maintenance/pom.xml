@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-withdrawal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-reconciliation</artifactId>
     </dependency>
     <dependency>

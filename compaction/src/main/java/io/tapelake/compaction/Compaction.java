@@ -1,5 +1,6 @@
 package io.tapelake.compaction;
 
+import java.util.Optional;
 import io.tapelake.events.EventTable;
 import io.tapelake.executions.Executions;
 import io.tapelake.tables.Lake;
@@ -60,10 +61,15 @@ public final class Compaction implements Duty {
   @Override
   public List<Task> due(Instant now) {
     List<Task> tasks = new ArrayList<>();
-    for (TableIdentifier id : lake.catalog().listTables(Namespace.of(Lake.SCHEMA))) {
-      tasks.addAll(due(id.name(), lake.catalog().loadTable(id), now, Map.of()));
-    }
-
+    // It gives back a failing task for each table that cannot be read.
+    tasks.addAll(
+        OwnTables.tasks(
+            lake,
+            Summaries.PACK,
+            (name, table) -> {
+              tasks.addAll(due(name, table, now, Map.of()));
+              return Optional.empty();
+            }));
     return tasks;
   }
 

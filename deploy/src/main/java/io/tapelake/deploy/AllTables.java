@@ -1,5 +1,14 @@
 package io.tapelake.deploy;
 
+import io.tapelake.compaction.Holds;
+import io.tapelake.maintenance.Maintenance;
+import io.tapelake.queries.book.BookCheckpoints;
+import io.tapelake.queries.cases.Cases;
+import io.tapelake.queries.changes.Cursors;
+import io.tapelake.queries.derived.Derived;
+import io.tapelake.queries.evidence.Evidence;
+import io.tapelake.queries.named.ScheduledQueries;
+import io.tapelake.tables.Disposals;
 import io.tapelake.alerting.StoredAlerts;
 import io.tapelake.executions.Executions;
 import io.tapelake.reference.ReferenceLoader;
@@ -19,5 +28,14 @@ public final class AllTables {
     Withdrawals.createTables(lake);
     ReferenceLoader.createTables(lake);
     StoredAlerts.createView(lake);
+    Holds.createTables(lake);
+    Disposals.createTables(lake);
+    Maintenance.createTables(lake);
+    BookCheckpoints.createTables(lake);
+    Derived.createTables(lake);
+    ScheduledQueries.createTables(lake);
+    Cursors.createTables(lake);
+    Cases.createTables(lake);
+    Evidence.createTables(lake);
   }
 }
