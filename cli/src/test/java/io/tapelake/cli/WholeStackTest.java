@@ -68,7 +68,7 @@ class WholeStackTest {
     assertThat(renamed.status()).isEqualTo(1);
     assertThat(renamed.err()).contains("a file that starts with the same bytes was loaded");
 
-    String rows = " FROM market_data WHERE symbol = 'AAPL' ";
+    String rows = " FROM market_data WHERE symbol = 'AAPL' AND venue = 'XNAS' ";
     assertThat(sql("SELECT message_type, count(*)" + rows + "GROUP BY 1"))
         .containsExactlyInAnyOrder(
             "A,4758", "D,4083", "E,849", "P,240", "L,52", "U,7", "X,6", "F,2", "R,1", "H,1", "Y,1");

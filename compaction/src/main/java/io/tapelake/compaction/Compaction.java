@@ -41,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class Compaction implements Duty {
   private static final Duration PACK_INTERVAL = Duration.ofHours(1);
 
+  private static final int LEAST_BOOKKEEPING_FILES = 100;
+
   // A trickle that never ends must not put a rewrite off for ever.
   private static final int MOST_QUIET_PERIODS = 6;
 
@@ -96,9 +98,9 @@ public final class Compaction implements Duty {
     List<Task> tasks = new ArrayList<>();
     int buckets = isMarket ? settings.marketBuckets() : settings.orderBuckets();
     closed.forEach(
-        (day, files) -> {
-          if (hasWaited(files, commits, now)) {
-            String plan = "sort " + Amounts.files(files) + " into buckets";
+        (day, late) -> {
+          if (hasWaited(late, commits, now)) {
+            String plan = "sort " + Amounts.files(late) + " into buckets";
             tasks.add(
                 new Task(
                     Summaries.SETTLE,
@@ -110,8 +112,9 @@ public final class Compaction implements Duty {
         });
 
     List<List<DataFile>> bins = Bins.of(open, settings.fileBytes());
-    if (!bins.isEmpty() && !wasPackedAfter(table, now.minus(PACK_INTERVAL))) {
-      List<DataFile> files = bins.stream().flatMap(List::stream).toList();
+    List<DataFile> files = bins.stream().flatMap(List::stream).toList();
+    int least = OwnTables.growsWithMaintenance(name) ? LEAST_BOOKKEEPING_FILES : 1;
+    if (files.size() >= least && !wasPackedAfter(table, now.minus(PACK_INTERVAL))) {
       Expression bounds = bounds(files, unsettled);
       String plan = "join " + Amounts.files(files);
       tasks.add(new Task(Summaries.PACK, name, null, plan, () -> rewriter.pack(bins, bounds)));

@@ -244,9 +244,11 @@ public final class Disposer {
   }
 
   private boolean isKeptWithdrawal(String tag, Snapshot snapshot, LocalDate day) {
+    // An evening session's rows are dated ahead of their commit, by days before a holiday.
+    LocalDate latest = LocalDate.ofInstant(Tiers.time(snapshot), ZoneOffset.UTC).plusWeeks(1);
     return tag.startsWith(WITHDRAWAL_TAG)
         && withdrawalTags == WithdrawalTags.KEEP
-        && !LocalDate.ofInstant(Tiers.time(snapshot), ZoneOffset.UTC).isBefore(day);
+        && !latest.isBefore(day);
   }
 
   private static Map<String, Long> refsOf(Table table, Set<Long> snapshots) {

@@ -69,6 +69,11 @@ final class OwnTables {
         || table.properties().keySet().stream().anyMatch(key -> key.startsWith("tapelake."));
   }
 
+  /** Whether maintenance itself adds to it, and so would never rest if it kept it tidy. */
+  static boolean growsWithMaintenance(String name) {
+    return name.equals(Ledger.TABLE) || name.equals("maintenance_runs");
+  }
+
   /** Whether its rows are records, or are worked out from them, and so go when they are old. */
   static boolean hasRecords(String name, Table table) {
     return isOwn(name, table) && OldRecords.areIn(table);

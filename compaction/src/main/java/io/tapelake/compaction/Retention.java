@@ -37,7 +37,7 @@ public final class Retention implements Duty {
     Expiry expiry = new Expiry(lake, name, table, policy);
     Thinning plan = expiry.plan(holds, now);
     int spare = plan.spare().size();
-    if ((spare == 0 && !plan.changesTags()) || !isWorthIt(table, spare, now)) {
+    if ((spare == 0 && !plan.changesTags()) || !isWorthIt(name, table, spare, now)) {
       return Optional.empty();
     }
 
@@ -48,8 +48,9 @@ public final class Retention implements Duty {
   }
 
   // Each run reads the manifest list of every snapshot that stays, however few go.
-  private boolean isWorthIt(Table table, int spare, Instant now) {
-    Duration wait = Collections.min(List.of(LONGEST_WAIT, policy.everySnapshot().dividedBy(10)));
+  private boolean isWorthIt(String name, Table table, int spare, Instant now) {
+    Duration wait =
+ OwnTables.growsWithMaintenance(name) ? policy.everySnapshot() : Collections.min(List.of(LONGEST_WAIT, policy.everySnapshot().dividedBy(10)));
     return spare > policy.budget() / 4
         || !describe().equals(table.properties().get(THINNED_BY))
         || OwnTables.isStale(table, THINNED_AT, now, wait);

@@ -1,5 +1,6 @@
 package io.tapelake.compaction;
 
+import io.tapelake.tables.StoredRows;
 import io.tapelake.events.TapelakeException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -22,7 +23,7 @@ record RewriteTarget(Table table, Schema schema, long fileBytes, String scratch)
   static RewriteTarget of(Table table, CompactionSettings settings) {
     return new RewriteTarget(
         SerializableTable.copyOf(table),
-        RowShape.everyColumn(table),
+        StoredRows.everyColumn(table),
         settings.fileBytes(),
         folder(settings).toString());
   }

@@ -37,23 +37,6 @@ final class RowShape {
     this.leaves = type.getColumns().toArray(ColumnDescriptor[]::new);
   }
 
-  /** Dropped columns stay in the files, since receipts' digests cover their values. */
-  static Schema everyColumn(Table table) {
-    Map<Integer, NestedField> dropped = new TreeMap<>();
-    for (Schema past : new TreeMap<>(table.schemas()).values()) {
-      for (NestedField field : past.columns()) {
-        int id = field.fieldId();
-        if (table.schema().findField(id) == null) {
-          dropped.put(id, NestedField.optional(id, "_tapelake_dropped_" + id, field.type()));
-        }
-      }
-    }
-
-    List<NestedField> fields = new ArrayList<>(table.schema().columns());
-    fields.addAll(dropped.values());
-    return new Schema(fields);
-  }
-
   Schema schema() {
     return schema;
   }

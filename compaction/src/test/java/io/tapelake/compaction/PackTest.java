@@ -1,5 +1,7 @@
 package io.tapelake.compaction;
 
+import io.tapelake.tables.Lake;
+import org.apache.iceberg.AppendFiles;
 import static io.tapelake.compaction.RewriteLake.DAY_OPEN;
 import static io.tapelake.compaction.RewriteLake.contents;
 import static io.tapelake.compaction.RewriteLake.event;
@@ -79,11 +81,31 @@ class PackTest {
 
     Map<Record, Long> before = contents(ledger.table());
 
-    assertThat(fixture.compact(DAY_OPEN)).contains("pack commits");
+    assertThat(fixture.compact(DAY_OPEN)).containsExactly("pack market_data");
+    new Rewriter(
+            ledger.table(),
+            fixture.settings(),
+            RewriteJob.forThisProcess(),
+            Clock.systemUTC(),
+            Map.of())
+        .pack(List.of(new Unsettled(ledger.table()).files()), Expressions.alwaysTrue());
 
     assertThat(contents(ledger.table())).hasSize(3).isEqualTo(before);
     assertThat(files(ledger.table())).hasSize(1);
     assertThat(ledger.copy()).isEqualTo(1);
+  }
+
+  @Test
+  void aUsersTableIsLeftAlone() throws IOException {
+    append(0, 3);
+    Table market = fixture.lake.table(EventTable.MARKET_DATA);
+    Table theirs =
+        fixture.lake.catalog().createTable(Lake.identifier("theirs"), market.schema(), market.spec());
+    AppendFiles append = theirs.newAppend();
+    files(market).forEach(task -> append.appendFile(task.file()));
+    append.commit();
+
+    assertThat(fixture.compact(DAY_OPEN)).containsExactly("pack market_data");
   }
 
   @Test

@@ -200,6 +200,7 @@ public final class RowRemoval {
   }
 
   private DataFile copyOthers(FileScanTask task) throws IOException {
+    Schema schema = StoredRows.everyColumn(table);
     OutputFileFactory names =
         OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PARQUET).build();
     DataWriter<Record> writer =
@@ -208,12 +209,13 @@ public final class RowRemoval {
                     ? names.newOutputFile(task.spec(), task.partition())
                     : names.newOutputFile())
             .forTable(table)
+            .schema(schema)
             .withSpec(task.spec())
             .withPartition(task.partition())
             .createWriterFunc(GenericParquetWriter::create)
             .build();
     try (writer;
-        CloseableIterable<Record> records = read(task, table.schema())) {
+        CloseableIterable<Record> records = read(task, schema)) {
       writer.write(CloseableIterable.filter(records, isRemoved.negate()));
     }
 

@@ -1,5 +1,7 @@
 package io.tapelake.tables;
 
+import java.util.TreeMap;
+import org.apache.iceberg.types.Types.NestedField;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
@@ -81,6 +83,23 @@ public final class StoredRows {
             .project(schema)
             .createReaderFunc(stored -> GenericParquetReaders.buildReader(schema, stored))
             .build());
+  }
+
+  /** For a copy of a file, which must keep dropped columns: receipts' digests cover their values. */
+  public static Schema everyColumn(Table table) {
+    Map<Integer, NestedField> dropped = new TreeMap<>();
+    for (Schema past : new TreeMap<>(table.schemas()).values()) {
+      for (NestedField field : past.columns()) {
+        int id = field.fieldId();
+        if (table.schema().findField(id) == null) {
+          dropped.put(id, NestedField.optional(id, "_tapelake_dropped_" + id, field.type()));
+        }
+      }
+    }
+
+    List<NestedField> fields = new ArrayList<>(table.schema().columns());
+    fields.addAll(dropped.values());
+    return new Schema(fields);
   }
 
   private static List<String> names(Table table, EventTable events, List<Column> columns) {

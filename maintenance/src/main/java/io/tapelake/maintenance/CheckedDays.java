@@ -1,5 +1,7 @@
 package io.tapelake.maintenance;
 
+import io.tapelake.tables.Disposals;
+import java.time.temporal.ChronoUnit;
 import io.tapelake.queries.WorkTables;
 import io.tapelake.tables.Lake;
 import java.time.Instant;
@@ -16,7 +18,7 @@ import org.apache.iceberg.expressions.Expressions;
 public final class CheckedDays {
   private CheckedDays() {}
 
-  /** When {@code surveil} last began on each day, whatever became of it. */
+  /** When {@code surveil} last began on each day, whatever became of it, unless the day has since been disposed of. */
   public static Map<LocalDate, Instant> of(Lake lake) {
     Map<LocalDate, Instant> days = new TreeMap<>();
     if (lake.catalog().tableExists(Lake.identifier(RunsTable.NAME))) {
@@ -33,6 +35,11 @@ public final class CheckedDays {
       }
     }
 
+    Disposals disposals = Disposals.read(lake);
+    days.entrySet()
+        .removeIf(
+            day ->
+                disposals.takes(day.getKey(), ChronoUnit.NANOS.between(Instant.EPOCH, day.getValue())));
     return days;
   }
 }

@@ -1,5 +1,7 @@
 package io.tapelake.queries.asof;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.Sql;
 import io.tapelake.queries.SqlToken;
@@ -52,7 +54,9 @@ final class PinnedQuery {
   }
 
   private void define(List<SqlToken> tokens) {
-    Set<String> own = new HashSet<>();
+    // The query's own names by depth. Each holds from the end of its body to the end of its scope.
+    Map<String, Integer> own = new HashMap<>();
+    Map<Integer, String> defining = new HashMap<>();
     // For each open bracket, whether a comma there is followed by a relation.
     List<Boolean> inFrom = new ArrayList<>(List.of(false));
     boolean isRelationNext = false;
@@ -60,17 +64,24 @@ final class PinnedQuery {
       SqlToken token = tokens.get(i);
       int depth = inFrom.size() - 1;
       if (i + 2 < tokens.size() && tokens.get(i + 1).isWord("as") && tokens.get(i + 2).is("(")) {
-        own.add(token.name());
-      } else if (isRelationNext && (isPinnable(token.name()) || !own.contains(token.name()))) {
+        defining.put(depth, token.name());
+      } else if (isRelationNext && (isPinnable(token.name()) || !own.containsKey(token.name()))) {
         define(tokens, i);
       }
 
       boolean isFrom = token.isWord("from") && !(i > 0 && tokens.get(i - 1).isWord("distinct"));
+      boolean isWith =
+          token.isWord("with") && !(i + 1 < tokens.size() && tokens.get(i + 1).isWord("ordinality"));
       if (token.is("(") || token.is("[")) {
         inFrom.add(isRelationNext);
       } else if ((token.is(")") || token.is("]")) && depth > 0) {
         inFrom.remove(depth);
-      } else if (isFrom || token.isWord("with") || AFTER_FROM.stream().anyMatch(token::isWord)) {
+        own.values().removeIf(scope -> scope >= depth);
+        String ended = defining.remove(depth - 1);
+        if (ended != null) {
+          own.putIfAbsent(ended, depth - 1);
+        }
+      } else if (isFrom || isWith || AFTER_FROM.stream().anyMatch(token::isWord)) {
         inFrom.set(depth, isFrom);
       }
 

@@ -1,5 +1,6 @@
 package io.tapelake.queries.evidence;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.detection.Levels;
 import io.tapelake.events.Decimals;
 import io.tapelake.queries.book.BookAt;
@@ -28,21 +29,36 @@ final class BookCaveats {
 
     Exhibit exhibit = contents.exhibit();
     long endNs = Math.min(exhibit.toNs(), new TradingDay(exhibit.tradingDate()).lastNs());
-    Map<String, Ladders.Ladder> ladders = new Ladders(contents).at(endNs);
     List<String> caveats = new ArrayList<>();
     for (Instrument instrument : instruments) {
       String name = "The book of " + instrument.symbol() + " at " + instrument.venue();
-      BookAt engine = market.book(instrument, endNs);
-      engine.completeness().sentences().forEach(why -> caveats.add(name + " is in doubt. " + why));
-      Ladders.Ladder ladder = ladders.get(instrument.venue());
-      if (!agree(engine.book().bids(), ladder == null ? Map.of() : ladder.bids())
-          || !agree(engine.book().asks(), ladder == null ? Map.of() : ladder.offers())) {
-        caveats.add(
-            name + " is not the one that `tapelake book` gives at " + Json.time(endNs) + ".");
+      for (String why : market.book(instrument, endNs).completeness().sentences()) {
+        caveats.add(name + " is in doubt. " + why);
+      }
+
+      // The engine applies such a row to the order that it knows, where a pack drops the order.
+      if (contents.market().stream().anyMatch(row -> isOfUnknownOrder(row, instrument))) {
+        caveats.add(name + " may lack orders that their feed's decoder did not know.");
+      }
+
+      Ladders ladders = new Ladders(contents);
+      long startNs = Math.max(exhibit.fromNs(), new TradingDay(exhibit.tradingDate()).firstNs());
+      for (long ns : List.of(Math.min(startNs, endNs), endNs)) {
+        Ladders.Ladder ladder = ladders.at(ns).get(instrument.venue());
+        BookAt engine = market.book(instrument, ns);
+        if (!agree(engine.book().bids(), ladder == null ? Map.of() : ladder.bids())
+            || !agree(engine.book().asks(), ladder == null ? Map.of() : ladder.offers())) {
+          caveats.add(name + " is not the one that `tapelake book` gives at " + Json.time(ns) + ".");
+        }
       }
     }
 
     return caveats;
+  }
+
+  private static boolean isOfUnknownOrder(JsonNode row, Instrument instrument) {
+    return Json.text(row, "venue").equals(instrument.venue())
+        && Json.texts(row.path("flags")).contains("UNKNOWN_ORDER");
   }
 
   private static boolean agree(Levels levels, Map<BigDecimal, Ladders.Level> side) {

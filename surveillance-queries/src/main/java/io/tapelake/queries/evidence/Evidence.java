@@ -77,7 +77,8 @@ public final class Evidence {
       Map<String, Long> snapshots = new TreeMap<>();
       draft.pins().forEach((table, pin) -> snapshots.put(table, pin.snapshotId()));
       Holds holds = new Holds(lake);
-      holds.place(draft.hold(), request.by(), "Evidence for " + request.subject(), snapshots, days);
+      Hold.Days cited = new Hold.Days(earliest, days.last());
+      holds.place(draft.hold(), request.by(), "Evidence for " + request.subject(), snapshots, cited);
       try {
         RowSource source = RowSource.of(trino);
         Assembly assembly =

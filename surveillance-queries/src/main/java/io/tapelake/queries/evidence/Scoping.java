@@ -161,10 +161,12 @@ final class Scoping {
             coalesce(parent_order_id, element_at(extra, '526')) AS parent
           FROM known)
         WHERE %3$s AND order_id IS NOT NULL
-          AND (order_id IN (%1$s) OR symbol IN (%4$s) AND trading_date = %5$s)
+          AND (order_id IN (%1$s) OR symbol IN (%4$s) AND trading_date <= %5$s)
         GROUP BY order_id
         HAVING order_id IN (%1$s)
           OR (count(parent) > 0 OR coalesce(bool_or(account IN (%2$s)), true))
+          AND (max(trading_date) = %5$s
+            OR bool_or(time_in_force IN ('GTC', 'GTD')))
           AND min(ts_ns) <= %7$s AND (max(ts_ns) >= %6$s
             OR NOT bool_or(event_type IN ('CANCEL', 'EXPIRE', 'REJECT', 'DONE_FOR_DAY')
               OR event_type = 'FILL' AND coalesce(leaves_quantity, 0) = 0))

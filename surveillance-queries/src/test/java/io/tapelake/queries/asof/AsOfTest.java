@@ -178,7 +178,13 @@ class AsOfTest {
     assertThat(pins.sql("-- FROM alerts\nSELECT 'FROM alerts', 1 AS alerts FROM distinct_orders"))
         .contains("\"orders\" AS (", "\"distinct_orders\" AS (");
     for (String from :
-        List.of("orders, commits", "(orders JOIN \"ALERTS\" ON true)", "executions")) {
+        List.of(
+            "orders, commits",
+            "(orders JOIN \"ALERTS\" ON true)",
+            "executions",
+            "UNNEST(ARRAY[1]) WITH ORDINALITY t (a, n), commits",
+            "(WITH commits AS (SELECT * FROM commits) SELECT * FROM commits)",
+            "(WITH commits AS (SELECT 1) SELECT * FROM commits) own, commits")) {
       assertThatThrownBy(() -> pins.sql("SELECT * FROM " + from)).hasMessageContaining("is pinned");
     }
 
