@@ -50,7 +50,9 @@ public final class Retention implements Duty {
   // Each run reads the manifest list of every snapshot that stays, however few go.
   private boolean isWorthIt(String name, Table table, int spare, Instant now) {
     Duration wait =
- OwnTables.growsWithMaintenance(name) ? policy.everySnapshot() : Collections.min(List.of(LONGEST_WAIT, policy.everySnapshot().dividedBy(10)));
+        OwnTables.growsWithMaintenance(name)
+            ? policy.everySnapshot()
+            : Collections.min(List.of(LONGEST_WAIT, policy.everySnapshot().dividedBy(10)));
     return spare > policy.budget() / 4
         || !describe().equals(table.properties().get(THINNED_BY))
         || OwnTables.isStale(table, THINNED_AT, now, wait);

@@ -1,7 +1,7 @@
 package io.tapelake.compaction;
 
-import io.tapelake.tables.StoredRows;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.tables.StoredRows;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;

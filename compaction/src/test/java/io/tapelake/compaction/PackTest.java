@@ -1,7 +1,5 @@
 package io.tapelake.compaction;
 
-import io.tapelake.tables.Lake;
-import org.apache.iceberg.AppendFiles;
 import static io.tapelake.compaction.RewriteLake.DAY_OPEN;
 import static io.tapelake.compaction.RewriteLake.contents;
 import static io.tapelake.compaction.RewriteLake.event;
@@ -12,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
+import io.tapelake.tables.Lake;
 import io.tapelake.tables.Ledger;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
@@ -100,7 +100,10 @@ class PackTest {
     append(0, 3);
     Table market = fixture.lake.table(EventTable.MARKET_DATA);
     Table theirs =
-        fixture.lake.catalog().createTable(Lake.identifier("theirs"), market.schema(), market.spec());
+        fixture
+            .lake
+            .catalog()
+            .createTable(Lake.identifier("theirs"), market.schema(), market.spec());
     AppendFiles append = theirs.newAppend();
     files(market).forEach(task -> append.appendFile(task.file()));
     append.commit();

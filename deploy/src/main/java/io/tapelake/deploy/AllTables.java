@@ -1,6 +1,8 @@
 package io.tapelake.deploy;
 
+import io.tapelake.alerting.StoredAlerts;
 import io.tapelake.compaction.Holds;
+import io.tapelake.executions.Executions;
 import io.tapelake.maintenance.Maintenance;
 import io.tapelake.queries.book.BookCheckpoints;
 import io.tapelake.queries.cases.Cases;
@@ -8,10 +10,8 @@ import io.tapelake.queries.changes.Cursors;
 import io.tapelake.queries.derived.Derived;
 import io.tapelake.queries.evidence.Evidence;
 import io.tapelake.queries.named.ScheduledQueries;
-import io.tapelake.tables.Disposals;
-import io.tapelake.alerting.StoredAlerts;
-import io.tapelake.executions.Executions;
 import io.tapelake.reference.ReferenceLoader;
+import io.tapelake.tables.Disposals;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Ledger;
 import io.tapelake.withdrawal.Withdrawals;

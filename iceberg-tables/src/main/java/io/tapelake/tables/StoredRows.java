@@ -1,7 +1,5 @@
 package io.tapelake.tables;
 
-import java.util.TreeMap;
-import org.apache.iceberg.types.Types.NestedField;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
@@ -14,6 +12,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
@@ -26,6 +25,7 @@ import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ByteBuffers;
 
 /** Reads a table's rows back as the events that were published, without Trino. */
@@ -85,7 +85,9 @@ public final class StoredRows {
             .build());
   }
 
-  /** For a copy of a file, which must keep dropped columns: receipts' digests cover their values. */
+  /**
+   * For a copy of a file, which must keep dropped columns: receipts' digests cover their values.
+   */
   public static Schema everyColumn(Table table) {
     Map<Integer, NestedField> dropped = new TreeMap<>();
     for (Schema past : new TreeMap<>(table.schemas()).values()) {

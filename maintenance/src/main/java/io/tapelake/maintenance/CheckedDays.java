@@ -1,12 +1,12 @@
 package io.tapelake.maintenance;
 
-import io.tapelake.tables.Disposals;
-import java.time.temporal.ChronoUnit;
 import io.tapelake.queries.WorkTables;
+import io.tapelake.tables.Disposals;
 import io.tapelake.tables.Lake;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.Table;
@@ -18,7 +18,10 @@ import org.apache.iceberg.expressions.Expressions;
 public final class CheckedDays {
   private CheckedDays() {}
 
-  /** When {@code surveil} last began on each day, whatever became of it, unless the day has since been disposed of. */
+  /**
+   * When {@code surveil} last began on each day, whatever became of it, unless the day has since
+   * been disposed of.
+   */
   public static Map<LocalDate, Instant> of(Lake lake) {
     Map<LocalDate, Instant> days = new TreeMap<>();
     if (lake.catalog().tableExists(Lake.identifier(RunsTable.NAME))) {
@@ -39,7 +42,8 @@ public final class CheckedDays {
     days.entrySet()
         .removeIf(
             day ->
-                disposals.takes(day.getKey(), ChronoUnit.NANOS.between(Instant.EPOCH, day.getValue())));
+                disposals.takes(
+                    day.getKey(), ChronoUnit.NANOS.between(Instant.EPOCH, day.getValue())));
     return days;
   }
 }

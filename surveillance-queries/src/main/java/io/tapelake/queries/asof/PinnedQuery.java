@@ -1,14 +1,14 @@
 package io.tapelake.queries.asof;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.Sql;
 import io.tapelake.queries.SqlToken;
 import io.tapelake.tables.Lake;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.catalog.Namespace;
@@ -71,7 +71,8 @@ final class PinnedQuery {
 
       boolean isFrom = token.isWord("from") && !(i > 0 && tokens.get(i - 1).isWord("distinct"));
       boolean isWith =
-          token.isWord("with") && !(i + 1 < tokens.size() && tokens.get(i + 1).isWord("ordinality"));
+          token.isWord("with")
+              && !(i + 1 < tokens.size() && tokens.get(i + 1).isWord("ordinality"));
       if (token.is("(") || token.is("[")) {
         inFrom.add(isRelationNext);
       } else if ((token.is(")") || token.is("]")) && depth > 0) {

@@ -48,7 +48,8 @@ final class BookCaveats {
         BookAt engine = market.book(instrument, ns);
         if (!agree(engine.book().bids(), ladder == null ? Map.of() : ladder.bids())
             || !agree(engine.book().asks(), ladder == null ? Map.of() : ladder.offers())) {
-          caveats.add(name + " is not the one that `tapelake book` gives at " + Json.time(ns) + ".");
+          caveats.add(
+              name + " is not the one that `tapelake book` gives at " + Json.time(ns) + ".");
         }
       }
     }

@@ -78,7 +78,8 @@ public final class Evidence {
       draft.pins().forEach((table, pin) -> snapshots.put(table, pin.snapshotId()));
       Holds holds = new Holds(lake);
       Hold.Days cited = new Hold.Days(earliest, days.last());
-      holds.place(draft.hold(), request.by(), "Evidence for " + request.subject(), snapshots, cited);
+      holds.place(
+          draft.hold(), request.by(), "Evidence for " + request.subject(), snapshots, cited);
       try {
         RowSource source = RowSource.of(trino);
         Assembly assembly =
