@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
@@ -47,6 +48,13 @@ final class FaultCommand implements Callable<Integer> {
       paramLabel = "SECONDS",
       description = "Applies no faults, but runs and kills `tapelake maintain` for this long.")
   private @Nullable Integer maintainSeconds;
+
+  @Option(
+      names = "--only",
+      paramLabel = "TASK",
+      split = ",",
+      description = "With --maintain, the only tasks to run and kill while the streams flow.")
+  List<String> only = new ArrayList<>();
 
   @Option(names = "--seed", description = "Decides the events and faults. Default: a new one.")
   private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
@@ -123,7 +131,7 @@ final class FaultCommand implements Callable<Integer> {
     long start = System.nanoTime();
     MaintenanceTrial.Result result;
     try (MaintainedLake lake = new MaintainedLake(stack)) {
-      result = new MaintenanceTrial(stack, trial, lake, seed, log).run(Duration.ofSeconds(seconds));
+      result = new MaintenanceTrial(stack, trial, lake, seed, log).run(Duration.ofSeconds(seconds), only);
     }
 
     PrintWriter out = command.commandLine().getOut();

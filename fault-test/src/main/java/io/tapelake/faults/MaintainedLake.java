@@ -44,6 +44,17 @@ final class MaintainedLake implements AutoCloseable {
   private static final Duration COMMITTED_AFTER = Duration.ofSeconds(90);
   private static final Duration SEEMING_AGE = Duration.ofDays(4);
 
+  // A built-in investigation takes over a minute beside the streams, on their unpacked files.
+  private static final String QUERY =
+      """
+      -- The fills of a day.
+      WITH
+        given AS (SELECT
+          DATE '2026-03-02' AS date -- date, required: The trading date.
+        )
+      SELECT count(*) AS fills FROM executions, given WHERE trading_date = given.date
+      """;
+
   private final Stack stack;
   private final Home home;
 
@@ -54,11 +65,12 @@ final class MaintainedLake implements AutoCloseable {
     settings.put("trino.heap", "1g");
     settings.put("trino.lake.fs.local.enabled", "true");
     settings.put("trino.lake.local.location", "/");
-    settings.put("maintain.queries", "cancels");
+    settings.put("maintain.queries", "count.sql");
     settings.put("compaction.order-buckets", "2");
     settings.put("compaction.market-buckets", "4");
     settings.put("retention.every-snapshot", "10s");
     Stack.write(home.path(), settings);
+    Files.writeString(home.path().resolve("count.sql"), QUERY);
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 

@@ -54,10 +54,11 @@ final class MaintenanceTrial {
     this.maintainer = new Maintainer(stack.maintain, random, log);
   }
 
-  Result run(Duration time) throws IOException, InterruptedException {
+  /** Kills only the named tasks, or all for none. */
+  Result run(Duration time, List<String> only) throws IOException, InterruptedException {
     trial.start(false);
     lake.start(log);
-    List<String> kinds = lake.taskNames();
+    List<String> kinds = only.isEmpty() ? lake.taskNames() : only;
     try (Checker checker = trial.checker()) {
       killFor(time, kinds, checker);
       trial.stopStreams();
@@ -93,7 +94,10 @@ final class MaintenanceTrial {
         // These kills also hit between tasks, as the lease is taken or a task is recorded.
         long blind =
             random.nextInt(4) == 0 ? random.nextLong(2_000_000_000L, 20_000_000_000L) : left;
-        lastKilled = maintainer.run(some, task -> random.nextInt(4) == 0, Math.min(blind, left));
+        // Seldom enough that a run gets to the tables whose names come late.
+        lastKilled =
+            maintainer.run(
+                some.isEmpty() ? kinds : some, task -> random.nextInt(12) == 0, Math.min(blind, left));
       }
 
       trial.watch(checker);
