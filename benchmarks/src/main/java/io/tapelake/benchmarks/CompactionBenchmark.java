@@ -66,7 +66,9 @@ final class CompactionBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     Path folder = Files.createTempDirectory("tapelake-compaction");
-    Files.writeString(folder.resolve("tapelake.properties"), "maintain.interval=off\n");
+    // With the usual 2 GB, Trino dies while it sorts the day.
+    Files.writeString(
+        folder.resolve("tapelake.properties"), "maintain.interval=off\ntrino.heap=8g\n");
     Home home = Home.at(folder);
     LocalStack stack = new LocalStack(home);
     // The servers would outlive an interrupted run.
@@ -93,22 +95,21 @@ final class CompactionBenchmark implements Callable<Integer> {
       long fifth = Math.max(LEAST_HEAP_MEGABYTES, (RewriteRace.bytes(market) >> 20) / 5);
 
       RewriteRace race = new RewriteRace(settings, lake, trino, scratch, out);
-      race.trino("Trino `optimize`", "");
-      race.tapelake("`pack`", "pack", OPEN, MARKET_BUCKETS, HEAP_MEGABYTES);
-      race.trino(
-          "Trino `optimize`, into buckets and sorted",
-          "partitioning = ARRAY['day(ts)', 'bucket(symbol, %d)'],".formatted(MARKET_BUCKETS)
-              + " sorted_by = ARRAY['symbol', 'ts_ns', 'sequence']");
-      race.tapelake("`settle` into one partition", "settle", CLOSED, 1, fifth);
       race.tapelake("`settle`", "settle", CLOSED, MARKET_BUCKETS, HEAP_MEGABYTES);
-      out.println();
       windows(trino, RewriteRace.bytes(market));
-
       RewriteRace.rewrite(
           new RewriteMain.Order(
               settings.catalog(), "settle", "orders", CLOSED, ORDER_BUCKETS, scratch.toString()),
           HEAP_MEGABYTES);
       lookUps(trino, RewriteRace.bytes(lake.table(EventTable.ORDERS)));
+
+      race.tapelake("`settle` into one partition", "settle", CLOSED, 1, fifth);
+      race.trino("Trino `optimize`", "");
+      race.trino(
+          "Trino `optimize`, into buckets and sorted",
+          "partitioning = ARRAY['day(ts)', 'bucket(symbol, %d)'],".formatted(MARKET_BUCKETS)
+              + " sorted_by = ARRAY['symbol', 'ts_ns', 'sequence']");
+      race.tapelake("`pack`", "pack", OPEN, MARKET_BUCKETS, HEAP_MEGABYTES);
     }
   }
 

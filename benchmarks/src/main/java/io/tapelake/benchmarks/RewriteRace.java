@@ -39,10 +39,8 @@ final class RewriteRace {
     this.out = out;
     this.table = lake.table(KIND);
     this.landed = table.currentSnapshot().snapshotId();
-    this.checksum = trino.checksum(KIND, KIND.tableName()).row();
-    out.printf("Landed: %s rows, %s%n%n", checksum.get(0), size(table));
-    out.println("| Rewrite | Seconds | Rows a second | Result | Peak memory |");
-    out.println("| --- | ---: | ---: | --- | --- |");
+    this.checksum = checksum(trino, KIND.tableName());
+    out.printf("Landed: %s rows, %s%n", checksum.get(0), size(table));
   }
 
   static long bytes(Table table) {
@@ -81,7 +79,7 @@ final class RewriteRace {
         start,
         table,
         KIND.tableName(),
-        "%s MiB, with a heap of %d".formatted(peak, heapMegabytes));
+        "Peak memory %s MiB, with a heap of %d.".formatted(peak, heapMegabytes));
   }
 
   /** Runs {@code optimize} on another table of the same files, with these properties if any. */
@@ -107,15 +105,25 @@ final class RewriteRace {
   private void report(String title, long start, Table result, String name, String memory)
       throws SQLException {
     double seconds = (System.nanoTime() - start) / 1e9;
-    List<String> found = trino.checksum(KIND, name).row();
+    List<String> found = checksum(trino, name);
     if (!found.equals(checksum)) {
       throw new TapelakeException(
           "Cannot time %s: it turned %s into %s.".formatted(title, checksum, found));
     }
 
     out.printf(
-        "| %s | %.1f | %,.0f | %s | %s |%n",
+        "%s: %.1f s, %,.0f rows a second, %s. %s%n",
         title, seconds, Long.parseLong(checksum.get(0)) / seconds, size(result), memory);
+  }
+
+  // All columns would take Trino nearly as long as a rewrite.
+  private static List<String> checksum(TrinoProbe trino, String name) throws SQLException {
+    return trino
+        .query(
+            "SELECT count(*), to_hex(checksum(ROW(ts_ns, sequence, symbol, event_type, price,"
+                + " quantity, venue_order_id))) FROM "
+                + name)
+        .row();
   }
 
   private static String size(Table table) {
