@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -48,8 +49,8 @@ final class CompactionBenchmark implements Callable<Integer> {
   private static final int ORDER_BUCKETS = 2;
   private static final long HEAP_MEGABYTES = 1024;
 
-  // Flink itself needs this much.
-  private static final long LEAST_HEAP_MEGABYTES = 64;
+  // A fifth of one bucket's rows.
+  private static final long SMALL_HEAP_MEGABYTES = 128;
 
   private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
 
@@ -92,18 +93,18 @@ final class CompactionBenchmark implements Callable<Integer> {
       Landing.land(lake, EventTable.MARKET_DATA, files.itch(), commits);
       Landing.land(lake, EventTable.ORDERS, files.fix(), Math.min(commits, 100));
       Table market = lake.table(EventTable.MARKET_DATA);
-      long fifth = Math.max(LEAST_HEAP_MEGABYTES, (RewriteRace.bytes(market) >> 20) / 5);
 
       RewriteRace race = new RewriteRace(settings, lake, trino, scratch, out);
       race.tapelake("`settle`", "settle", CLOSED, MARKET_BUCKETS, HEAP_MEGABYTES);
-      windows(trino, RewriteRace.bytes(market));
+      windows(trino, RewriteRace.bytes(market), false);
+      windows(trino, RewriteRace.bytes(market), true);
       RewriteRace.rewrite(
           new RewriteMain.Order(
               settings.catalog(), "settle", "orders", CLOSED, ORDER_BUCKETS, scratch.toString()),
           HEAP_MEGABYTES);
       lookUps(trino, RewriteRace.bytes(lake.table(EventTable.ORDERS)));
 
-      race.tapelake("`settle` into one partition", "settle", CLOSED, 1, fifth);
+      race.tapelake("`settle`, small heap", "settle", CLOSED, MARKET_BUCKETS, SMALL_HEAP_MEGABYTES);
       race.trino("Trino `optimize`", "");
       race.trino(
           "Trino `optimize`, into buckets and sorted",
@@ -114,7 +115,7 @@ final class CompactionBenchmark implements Callable<Integer> {
   }
 
   /** Every column of ten seconds of the busiest symbol, at each half hour of the market's day. */
-  private void windows(TrinoProbe trino, long dayBytes) throws SQLException {
+  private void windows(TrinoProbe trino, long dayBytes, boolean withNanos) throws SQLException {
     List<String> busiest =
         trino
             .query("SELECT symbol, count(*) FROM market_data GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
@@ -127,17 +128,20 @@ final class CompactionBenchmark implements Callable<Integer> {
           ("market_data WHERE symbol = '%s' AND ts >= from_iso8601_timestamp('%s')"
                   + " AND ts < from_iso8601_timestamp('%s')")
               .formatted(busiest.get(0), from, from.plusSeconds(10));
-      Answer answer = trino.checksum(EventTable.MARKET_DATA, window);
+      long ns = ChronoUnit.NANOS.between(Instant.EPOCH, from);
+      String nanos = " AND ts_ns >= %d AND ts_ns < %d".formatted(ns, ns + 10_000_000_000L);
+      Answer answer = trino.checksum(EventTable.MARKET_DATA, window + (withNanos ? nanos : ""));
       rows += Long.parseLong(answer.row().get(0));
       shares.add(100.0 * answer.bytes() / dayBytes);
     }
 
     Collections.sort(shares);
     out.printf(
-        "The busiest symbol has %s rows. %d windows of 10 s, with %d rows in all, each read %.2f%%"
+        "The busiest symbol has %s rows. %d windows of 10 s by %s, with %d rows in all, each read %.2f%%"
             + " to %.2f%% of the day's bytes (median %.2f%%).%n",
         busiest.get(1),
         shares.size(),
+        withNanos ? "ts and ts_ns" : "ts",
         rows,
         shares.get(0),
         shares.get(shares.size() - 1),

@@ -6,6 +6,7 @@ import io.tapelake.tables.ParquetOutput;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes the rows of a {@link RowShape} to one Parquet file, with bloom filters on ids. */
 final class RowWriter {
   // Small, so that a query of one symbol and a few seconds reads little else.
-  private static final int GROUP_ROWS = 128 * 1024;
+  private static final int GROUP_ROWS = 64 * 1024;
   private static final long GROUP_BYTES = 32L << 20;
+  private static final long SPLIT_BYTES = 64L << 20;
   private static final int PAGE_ROWS = 16 * 1024;
   private static final int SIZE_CHECK_ROWS = 16;
   private static final int BOUND_BYTES = 64;
@@ -105,12 +107,24 @@ final class RowWriter {
         .withPath(location)
         .withFileSizeInBytes(stream.storedLength())
         .withMetrics(ParquetUtil.footerMetrics(footer, Stream.empty(), metrics))
-        .withSplitOffsets(ParquetUtil.getSplitOffsets(footer))
+        .withSplitOffsets(splitOffsets(footer))
         .build();
   }
 
   void abandon() throws IOException {
     stream.close();
+  }
+
+  // Trino makes a split of each offset, and reads the whole footer again for each.
+  private static List<Long> splitOffsets(ParquetMetadata footer) {
+    List<Long> offsets = new ArrayList<>();
+    for (long offset : ParquetUtil.getSplitOffsets(footer)) {
+      if (offsets.isEmpty() || offset - offsets.get(offsets.size() - 1) >= SPLIT_BYTES) {
+        offsets.add(offset);
+      }
+    }
+
+    return offsets;
   }
 
   private ColumnWriteStore startGroup() {

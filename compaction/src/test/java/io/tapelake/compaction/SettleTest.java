@@ -102,7 +102,7 @@ class SettleTest {
   @Test
   void aPartitionOfSeveralFilesIsSortedAcrossThem() throws IOException {
     SplittableRandom random = new SplittableRandom(7);
-    int rows = 140_000;
+    int rows = 70_000;
     fixture.append(
         IntStream.range(0, rows)
             .mapToObj(

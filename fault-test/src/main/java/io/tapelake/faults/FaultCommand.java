@@ -131,7 +131,9 @@ final class FaultCommand implements Callable<Integer> {
     long start = System.nanoTime();
     MaintenanceTrial.Result result;
     try (MaintainedLake lake = new MaintainedLake(stack)) {
-      result = new MaintenanceTrial(stack, trial, lake, seed, log).run(Duration.ofSeconds(seconds), only);
+      result =
+          new MaintenanceTrial(stack, trial, lake, seed, log)
+              .run(Duration.ofSeconds(seconds), only);
     }
 
     PrintWriter out = command.commandLine().getOut();

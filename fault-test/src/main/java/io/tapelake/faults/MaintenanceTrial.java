@@ -97,7 +97,9 @@ final class MaintenanceTrial {
         // Seldom enough that a run gets to the tables whose names come late.
         lastKilled =
             maintainer.run(
-                some.isEmpty() ? kinds : some, task -> random.nextInt(12) == 0, Math.min(blind, left));
+                some.isEmpty() ? kinds : some,
+                task -> random.nextInt(12) == 0,
+                Math.min(blind, left));
       }
 
       trial.watch(checker);
