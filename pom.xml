@@ -28,6 +28,8 @@
     <module>detection</module>
     <module>catalog</module>
     <module>iceberg-tables</module>
+    <module>access</module>
+    <module>audit</module>
     <module>reference-data</module>
     <module>executions</module>
     <module>ingest</module>
@@ -39,6 +41,9 @@
     <module>compaction</module>
     <module>surveillance-queries</module>
     <module>maintenance</module>
+    <module>console</module>
+    <module>provisioning</module>
+    <module>trino-extension</module>
     <module>deploy/trino</module>
     <module>deploy</module>
     <module>cli</module>
@@ -184,6 +189,31 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-access</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-audit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-provisioning</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapelake</groupId>
+        <artifactId>tapelake-trino-extension</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.5.7-6</version>
@@ -240,6 +270,11 @@
       </dependency>
       <dependency>
         <groupId>org.apache.flink</groupId>
+        <artifactId>flink-statebackend-rocksdb</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
         <artifactId>flink-streaming-java</artifactId>
         <version>${flink.version}</version>
       </dependency>
@@ -268,6 +303,16 @@
       <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-api</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-aws</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-aws-bundle</artifactId>
         <version>${iceberg.version}</version>
       </dependency>
       <dependency>

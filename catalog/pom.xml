@@ -13,6 +13,14 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws-bundle</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.tapelake</groupId>
       <artifactId>tapelake-events</artifactId>
     </dependency>

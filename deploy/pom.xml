@@ -14,6 +14,26 @@
   <dependencies>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-access</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-audit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-provisioning</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-trino-extension</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-events</artifactId>
     </dependency>
     <dependency>

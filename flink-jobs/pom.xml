@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.tapelake</groupId>
       <artifactId>tapelake-events</artifactId>
     </dependency>

@@ -14,6 +14,14 @@
   <dependencies>
     <dependency>
       <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-access</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
+      <artifactId>tapelake-audit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapelake</groupId>
       <artifactId>tapelake-events</artifactId>
     </dependency>
     <dependency>

@@ -46,6 +46,11 @@ import picocli.CommandLine.ScopeType;
       DisposeCommand.class,
       StorageCommand.class,
       EmergencyCommand.class,
+      UserCommand.class,
+      PolicyCommand.class,
+      AuditCommand.class,
+      CatalogCommand.class,
+      ConsoleCommand.class,
       MetricsCommand.class,
       SimulateCommand.class
     })

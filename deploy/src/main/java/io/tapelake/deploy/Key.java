@@ -19,6 +19,10 @@ enum Key {
   CATALOG_HEAP("catalog.heap", "256m", "The most heap that the local catalog may use."),
   FLINK_HEAP("flink.heap", "2g", "The most heap that the local Flink may use."),
   TRINO_HEAP("trino.heap", "2g", "The most heap that the local Trino may use."),
+  CONSOLE_HEAP("console.heap", "1g", "The most heap that the local console may use."),
+  CONSOLE_BIND("console.bind", "127.0.0.1", "The address on which the console listens."),
+  TOKEN_LIFETIME("catalog.token-lifetime", "24h", "How long the local catalog's tokens last."),
+  WAREHOUSE("catalog.warehouse", "", "Where the local catalog keeps tables, such as s3://lake/t."),
   TRINO_JAVA_HOME("trino.java-home", "", "A JDK 25 for Trino. If empty, one is searched for."),
   START_TIMEOUT("stack.start-timeout", "5m", "How long `up` waits for the services."),
   MAX_LAG("status.max-lag", "1m", "How long a row may wait, beyond the commit interval."),
@@ -61,21 +65,48 @@ enum Key {
   COLD_AFTER("storage.cold-after", "365d", "The age at which a file moves to cold storage."),
   TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
   FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
+  CONSOLE_URL("console.url", "", "Where people reach the console, if not on its local port."),
   KAFKA_PORT("kafka.port", "", ""),
   CONTROLLER_PORT("kafka.controller-port", "", ""),
   CATALOG_PORT("catalog.port", "", ""),
   FLINK_PORT("flink.port", "", ""),
   TRINO_PORT("trino.port", "", ""),
+  TRINO_INTERNAL_PORT("trino.internal-port", "", ""),
+  CONSOLE_PORT("console.port", "", ""),
   CLIENT_SECRET("catalog.tapelake-secret", "", ""),
-  TRINO_SECRET("catalog.trino-secret", "", "");
+  TRINO_SECRET("catalog.trino-secret", "", ""),
+  READER_SECRET("catalog.reader-secret", "", ""),
+  TRINO_OWNER_SECRET("trino.owner-secret", "", ""),
+  TRINO_INTERNAL_SECRET("trino.internal-secret", "", ""),
+  MASK_SECRET("policy.mask-secret", "", ""),
+  CONSOLE_SECRET("console.secret", "", "");
 
   static final List<Key> PORTS =
-      List.of(KAFKA_PORT, CONTROLLER_PORT, CATALOG_PORT, FLINK_PORT, TRINO_PORT);
-  static final List<Key> SECRETS = List.of(CLIENT_SECRET, TRINO_SECRET);
+      List.of(
+          KAFKA_PORT,
+          CONTROLLER_PORT,
+          CATALOG_PORT,
+          FLINK_PORT,
+          TRINO_PORT,
+          TRINO_INTERNAL_PORT,
+          CONSOLE_PORT);
+  static final List<Key> SECRETS =
+      List.of(
+          CLIENT_SECRET,
+          TRINO_SECRET,
+          READER_SECRET,
+          TRINO_OWNER_SECRET,
+          TRINO_INTERNAL_SECRET,
+          MASK_SECRET,
+          CONSOLE_SECRET);
 
   static final String COLUMN = "column.";
   static final String FEED = "feed.";
   static final String STATUS_FEED = "status.feed.";
+
+  // Whatever reads the keys under one of these checks them.
+  static final String S3 = "s3.";
+  static final String POLARIS = "polaris.";
 
   // What follows one of these is another program's key, and is handed on unchecked.
   static final String KAFKA_CLIENT = "kafka.client.";
@@ -83,7 +114,7 @@ enum Key {
   static final String TRINO_CLIENT = "trino.client.";
   static final String TRINO_LAKE = "trino.lake.";
   static final List<String> PREFIXES =
-      List.of(KAFKA_CLIENT, CATALOG_CLIENT, TRINO_CLIENT, TRINO_LAKE);
+      List.of(KAFKA_CLIENT, CATALOG_CLIENT, TRINO_CLIENT, TRINO_LAKE, S3, POLARIS);
 
   static final String OUTSIDE_KAFKA = KAFKA_CLIENT + "bootstrap.servers";
   static final String OUTSIDE_CATALOG = CATALOG_CLIENT + "uri";

@@ -246,7 +246,7 @@ public final class LocalStack {
     // Trino is first, as it takes longest and has most that can be missing.
     if (services.contains(Service.TRINO)) {
       Path jdk = jdks.forTrino(home, settings);
-      jvms.put(Service.TRINO, new TrinoFiles(TrinoFiles.checkout()).write(home, settings, jdk));
+      jvms.put(Service.TRINO, new TrinoFiles(TrinoJars.installed()).write(home, settings, jdk));
     }
 
     if (services.stream().anyMatch(service -> service != Service.TRINO)) {

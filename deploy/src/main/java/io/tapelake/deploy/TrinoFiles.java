@@ -1,7 +1,5 @@
 package io.tapelake.deploy;
 
-import io.tapelake.events.TapelakeException;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -9,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +15,7 @@ import java.util.Properties;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 
-/**
- * Lays out a Trino server in its working folder.
- *
- * <p>Trino's jars stay in the local Maven repository, where a rebuild does not change them.
- */
+/** Lays out a Trino server in its working folder. */
 final class TrinoFiles {
   private static final String CONNECTOR = "io.trino.plugin.iceberg.IcebergPlugin";
   private static final Map<String, String> CONNECTOR_KEYS_BY_CLIENT_KEY =
@@ -38,19 +31,9 @@ final class TrinoFiles {
   private final List<Path> serverJars;
   private final List<Path> pluginJars;
 
-  TrinoFiles(Path checkout) {
-    this.serverJars = jars(checkout, "server");
-    this.pluginJars = jars(checkout, "plugin");
-  }
-
-  static Path checkout() {
-    String root = System.getProperty("tapelake.root", System.getProperty("tapelake.checkout"));
-    if (root == null) {
-      throw new TapelakeException(
-          "Cannot find Trino's jars: set the system property tapelake.root to the checkout.");
-    }
-
-    return Path.of(root).toAbsolutePath();
+  TrinoFiles(TrinoJars jars) {
+    this.serverJars = jars.server();
+    this.pluginJars = jars.connector();
   }
 
   Jvm write(Home home, Settings settings, Path jdk) {
@@ -135,23 +118,6 @@ final class TrinoFiles {
     config.put("plugin.dir", "plugin");
     config.put("query.max-memory-per-node", settings.heapMegabytes(Service.TRINO) * 6 / 10 + "MB");
     return config;
-  }
-
-  private static List<Path> jars(Path checkout, String module) {
-    Path list = checkout.resolve("deploy/trino").resolve(module).resolve("target/classpath.txt");
-    requireBuilt(checkout, list);
-    List<Path> jars =
-        Arrays.stream(Disk.read(list).strip().split(File.pathSeparator, -1)).map(Path::of).toList();
-    jars.forEach(jar -> requireBuilt(checkout, jar));
-    return jars;
-  }
-
-  private static void requireBuilt(Path checkout, Path file) {
-    if (!Files.isRegularFile(file)) {
-      throw new TapelakeException(
-          "Cannot start Trino, as %s is missing: run `mvn -f deploy/trino package` in %s."
-              .formatted(file, checkout));
-    }
   }
 
   private static void writeJar(Path file, String entry, byte[] content) throws IOException {

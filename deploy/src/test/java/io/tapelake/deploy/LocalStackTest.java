@@ -75,7 +75,7 @@ class LocalStackTest {
 
   @Test
   void missingTrinoJars() {
-    assertThatThrownBy(() -> new TrinoFiles(folder))
+    assertThatThrownBy(() -> TrinoJars.in(folder))
         .hasMessageContaining("classpath.txt is missing: run `mvn -f deploy/trino package`");
   }
 
