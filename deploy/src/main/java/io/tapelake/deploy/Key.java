@@ -63,6 +63,7 @@ enum Key {
   COLD_PRICE("storage.cold-price", "4", "The same for cold storage."),
   WARM_AFTER("storage.warm-after", "90d", "The age at which a file moves to warm storage."),
   COLD_AFTER("storage.cold-after", "365d", "The age at which a file moves to cold storage."),
+  AUDIT_SPOOL("audit.spool", "", "Where audit events wait for the table. If empty, data/audit."),
   TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
   FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
   CONSOLE_URL("console.url", "", "Where people reach the console, if not on its local port."),
