@@ -49,8 +49,8 @@ final class CompactionBenchmark implements Callable<Integer> {
   private static final int ORDER_BUCKETS = 2;
   private static final long HEAP_MEGABYTES = 1024;
 
-  // A fifth of one bucket's rows.
-  private static final long SMALL_HEAP_MEGABYTES = 128;
+  // What Flink needs to start, with little to spare.
+  private static final long LEAST_HEAP_MEGABYTES = 80;
 
   private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
 
@@ -94,6 +94,7 @@ final class CompactionBenchmark implements Callable<Integer> {
       Landing.land(lake, EventTable.ORDERS, files.fix(), Math.min(commits, 100));
       Table market = lake.table(EventTable.MARKET_DATA);
 
+      long smallHeap = Math.max(LEAST_HEAP_MEGABYTES, (RewriteRace.bytes(market) >> 20) / 5);
       RewriteRace race = new RewriteRace(settings, lake, trino, scratch, out);
       race.tapelake("`settle`", "settle", CLOSED, MARKET_BUCKETS, HEAP_MEGABYTES);
       windows(trino, RewriteRace.bytes(market), false);
@@ -104,7 +105,7 @@ final class CompactionBenchmark implements Callable<Integer> {
           HEAP_MEGABYTES);
       lookUps(trino, RewriteRace.bytes(lake.table(EventTable.ORDERS)));
 
-      race.tapelake("`settle`, small heap", "settle", CLOSED, MARKET_BUCKETS, SMALL_HEAP_MEGABYTES);
+      race.tapelake("`settle`, one bucket in a fifth of its size", "settle", CLOSED, 1, smallHeap);
       race.trino("Trino `optimize`", "");
       race.trino(
           "Trino `optimize`, into buckets and sorted",

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -60,17 +59,7 @@ public final class Compaction implements Duty {
 
   @Override
   public List<Task> due(Instant now) {
-    List<Task> tasks = new ArrayList<>();
-    // It gives back a failing task for each table that cannot be read.
-    tasks.addAll(
-        OwnTables.tasks(
-            lake,
-            Summaries.PACK,
-            (name, table) -> {
-              tasks.addAll(due(name, table, now, Map.of()));
-              return Optional.empty();
-            }));
-    return tasks;
+    return OwnTables.tasks(lake, Summaries.PACK, (name, table) -> due(name, table, now, Map.of()));
   }
 
   /** The rewrites' summaries get these entries too. */

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
@@ -35,14 +34,15 @@ public final class ManifestRewrite implements Duty {
 
   @Override
   public List<Task> due(Instant now) {
-    return OwnTables.tasks(
-        lake,
-        NAME,
-        (name, table) ->
-            Optional.of(small(table, now).size())
-                .filter(count -> count > 0)
-                .map(count -> "join " + count + " small manifests")
-                .map(plan -> new Task(NAME, name, null, plan, () -> rewrite(table, now))));
+    return OwnTables.tasks(lake, NAME, (name, table) -> due(name, table, now));
+  }
+
+  private static List<Task> due(String name, Table table, Instant now) {
+    int count = small(table, now).size();
+    String plan = "join " + count + " small manifests";
+    return count == 0
+        ? List.of()
+        : List.of(new Task(NAME, name, null, plan, () -> rewrite(table, now)));
   }
 
   private static String rewrite(Table table, Instant now) {

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class NewFiles implements Closeable {
   private static final int ZSTD_LEVEL = 3;
 
+  // In a small heap a file ends early, as its bloom filters wait in memory for its end.
+  private static final long MOST_HELD_BYTES =
+      Math.min(96L << 20, Runtime.getRuntime().maxMemory() / 12);
+
   private final RewriteTarget target;
   private final RowShape shape;
   private final OutputFileFactory names;
@@ -54,7 +58,7 @@ final class NewFiles implements Closeable {
     }
 
     writer.add(row);
-    if (writer.writtenBytes() >= target.fileBytes()) {
+    if (writer.writtenBytes() >= target.fileBytes() || writer.heldBytes() >= MOST_HELD_BYTES) {
       endFile();
     }
   }

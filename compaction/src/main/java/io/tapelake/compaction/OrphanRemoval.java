@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileInfo;
 
@@ -46,8 +45,8 @@ public final class OrphanRemoval implements Duty {
         NAME,
         (name, table) ->
             OwnTables.mayDeleteFiles(table) && OwnTables.isStale(table, SWEPT_AT, now, INTERVAL)
-                ? Optional.of(new Task(NAME, name, null, plan, () -> sweep(name, table, now)))
-                : Optional.empty());
+                ? List.of(new Task(NAME, name, null, plan, () -> sweep(name, table, now)))
+                : List.of());
   }
 
   private String sweep(String name, Table table, Instant now) {

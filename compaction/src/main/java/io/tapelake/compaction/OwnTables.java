@@ -12,7 +12,6 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -99,13 +98,13 @@ final class OwnTables {
    * What is due for each of Tapelake's tables. One that cannot be looked at gets a task that fails,
    * and holds no other back.
    */
-  static List<Task> tasks(Lake lake, String kind, BiFunction<String, Table, Optional<Task>> due) {
+  static List<Task> tasks(Lake lake, String kind, BiFunction<String, Table, List<Task>> due) {
     List<Task> tasks = new ArrayList<>();
     for (String name : names(lake)) {
       try {
         Table table = load(lake, name);
         if (isOwn(name, table) && table.currentSnapshot() != null) {
-          due.apply(name, table).ifPresent(tasks::add);
+          tasks.addAll(due.apply(name, table));
         }
       } catch (RuntimeException e) {
         if (Outages.explain(e)) {

@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.Table;
 
 /**
@@ -33,18 +32,18 @@ public final class Retention implements Duty {
     return OwnTables.tasks(lake, NAME, (name, table) -> due(name, table, holds, now));
   }
 
-  private Optional<Task> due(String name, Table table, List<Hold> holds, Instant now) {
+  private List<Task> due(String name, Table table, List<Hold> holds, Instant now) {
     Expiry expiry = new Expiry(lake, name, table, policy);
     Thinning plan = expiry.plan(holds, now);
     int spare = plan.spare().size();
     if ((spare == 0 && !plan.changesTags()) || !isWorthIt(name, table, spare, now)) {
-      return Optional.empty();
+      return List.of();
     }
 
     String words =
         "expire %d of %d snapshots, and tag %d"
             .formatted(spare, Tags.metadata(table).snapshots().size(), plan.newTags());
-    return Optional.of(new Task(NAME, name, null, words, () -> run(expiry, table, now)));
+    return List.of(new Task(NAME, name, null, words, () -> run(expiry, table, now)));
   }
 
   // Each run reads the manifest list of every snapshot that stays, however few go.

@@ -43,6 +43,7 @@ final class RowWriter {
   private static final int PAGE_ROWS = 16 * 1024;
   private static final int SIZE_CHECK_ROWS = 16;
   private static final int BOUND_BYTES = 64;
+  private static final int CHUNK_FOOTER_BYTES = 1024;
   private static final double FALSE_POSITIVES = 0.01;
   private static final List<Column> LOOKED_UP =
       List.of(Column.ORDER_ID, Column.CLIENT_ORDER_ID, Column.VENUE_ORDER_ID, Column.CLIENT_ID);
@@ -57,6 +58,7 @@ final class RowWriter {
   private @Nullable ColumnChunkPageWriteStore pages;
   private @Nullable ColumnWriteStore columns;
   private int groupRows;
+  private long heldBytes;
 
   RowWriter(RowShape shape, OutputFile output, PageCompressor compressor) throws IOException {
     this.shape = shape;
@@ -95,6 +97,11 @@ final class RowWriter {
   /** Less the row group that is in memory. */
   long writtenBytes() throws IOException {
     return stream.getPos();
+  }
+
+  /** Roughly what Parquet keeps in memory for the file's end: bloom filters, bounds and indexes. */
+  long heldBytes() {
+    return heldBytes;
   }
 
   /** Ends and closes the file, and describes it to the builder. */
@@ -156,7 +163,7 @@ final class RowWriter {
     columns.flush();
     pages.flushToFileWriter(file);
     for (Leaf leaf : leaves) {
-      leaf.addBloomFilter(file);
+      heldBytes += CHUNK_FOOTER_BYTES + leaf.addBloomFilter(file);
     }
 
     file.endBlock();
@@ -226,13 +233,16 @@ final class RowWriter {
     }
 
     // Parquet's own filters have their size before the values are known, and so waste space.
-    void addBloomFilter(ParquetFileWriter file) {
-      if (hashes != null && !hashes.isEmpty()) {
-        int bits = BlockSplitBloomFilter.optimalNumOfBits(hashes.size(), FALSE_POSITIVES);
-        BloomFilter filter = new BlockSplitBloomFilter(bits / Byte.SIZE);
-        hashes.forEach(filter::insertHash);
-        file.addBloomFilter(descriptor.getPath()[0], filter);
+    int addBloomFilter(ParquetFileWriter file) {
+      if (hashes == null || hashes.isEmpty()) {
+        return 0;
       }
+
+      int bits = BlockSplitBloomFilter.optimalNumOfBits(hashes.size(), FALSE_POSITIVES);
+      BloomFilter filter = new BlockSplitBloomFilter(bits / Byte.SIZE);
+      hashes.forEach(filter::insertHash);
+      file.addBloomFilter(descriptor.getPath()[0], filter);
+      return filter.getBitsetSize();
     }
 
     private void addValue(RowBytes row, int repetition) {

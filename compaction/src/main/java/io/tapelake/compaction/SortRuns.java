@@ -18,9 +18,13 @@ final class SortRuns implements Stage<List<FileScanTask>, Slice> {
   // A slice that ends with its symbol is soon finished, so the merge holds few at a time.
   private static final int LEAST_SLICE_BYTES = 8 << 10;
 
+  // The merge holds a slice of every run, so this many runs take no more memory than one did.
+  private static final int SLICES_A_RUN = 512;
+
   private final LiveRows reader;
   private final SortKeys keys;
   private final int runBytes;
+  private final int sliceBytes;
   private final RowBytes run = new RowBytes(SLICE_BYTES);
   private final RowBytes slice = new RowBytes(SLICE_BYTES);
   private final ZstdCompressCtx compressor = new ZstdCompressCtx().setLevel(1);
@@ -33,6 +37,7 @@ final class SortRuns implements Stage<List<FileScanTask>, Slice> {
     this.reader = target.newReader(shape);
     this.keys = new SortKeys(shape, layout);
     this.runBytes = runBytes;
+    this.sliceBytes = Math.max(LEAST_SLICE_BYTES, Math.min(SLICE_BYTES, runBytes / SLICES_A_RUN));
   }
 
   @Override
@@ -99,6 +104,6 @@ final class SortRuns implements Stage<List<FileScanTask>, Slice> {
     int same = Arrays.mismatch(bytes, at[row], at[row + 1], bytes, at[next], at[next + 1]);
     boolean endsPartition = same >= 0 && same < Long.BYTES;
     boolean endsSymbol = same >= 0 && same < at[row + 1] - at[row] - SortKeys.TIME_BYTES;
-    return endsPartition || slice.size() >= (endsSymbol ? LEAST_SLICE_BYTES : SLICE_BYTES);
+    return endsPartition || slice.size() >= (endsSymbol ? LEAST_SLICE_BYTES : sliceBytes);
   }
 }
