@@ -178,10 +178,18 @@ final class Values {
       return;
     }
 
-    Entry earlier = entries.put(key, new Entry(file, value));
+    Entry earlier = entries.put(key, new Entry(file, filled(file, key, value)));
     if (earlier != null) {
       String where = earlier.file().equals(file) ? "twice" : "in " + earlier.file() + " too";
       throw refusal(key, file, "it is set " + where + ".");
+    }
+  }
+
+  private static String filled(Path file, String key, String value) {
+    try {
+      return new Placeholders(System::getenv, file.resolveSibling("")).fill(value);
+    } catch (Placeholders.Unfilled e) {
+      throw refusal(key, file, e.getMessage() + ".");
     }
   }
 
