@@ -70,7 +70,7 @@ final class OwnTables {
 
   /** Whether maintenance itself adds to it, and so would never rest if it kept it tidy. */
   static boolean growsWithMaintenance(String name) {
-    return name.equals(Ledger.TABLE) || name.equals("maintenance_runs");
+    return name.equals(Ledger.TABLE) || name.equals("maintenance_runs") || name.equals("audit");
   }
 
   /** Whether its rows are records, or are worked out from them, and so go when they are old. */

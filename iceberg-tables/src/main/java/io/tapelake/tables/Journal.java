@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
@@ -39,7 +42,19 @@ public final class Journal {
 
   /** Loads the table, which it creates if it is missing. */
   public static Journal open(Lake lake, String name, Schema schema) {
-    DerivedTables.createTable(lake, name, schema, Map.of(versionProperty(name), VERSION));
+    return open(lake, name, schema, Map.of());
+  }
+
+  /** The same with more properties for a table that it creates. */
+  public static Journal open(Lake lake, String name, Schema schema, Map<String, String> more) {
+    Map<String, String> properties = new HashMap<>(more);
+    properties.put(versionProperty(name), VERSION);
+    DerivedTables.createTable(lake, name, schema, properties);
+    return load(lake, name);
+  }
+
+  /** Loads a table that must exist. */
+  public static Journal load(Lake lake, String name) {
     return new Journal(name, lake.catalog().loadTable(Lake.identifier(name)));
   }
 
@@ -53,8 +68,14 @@ public final class Journal {
   }
 
   public List<Record> rows() {
+    return rows(Expressions.alwaysTrue(), "*");
+  }
+
+  /** Some columns of the rows that match. */
+  public List<Record> rows(Expression filter, String... columns) {
     List<Record> rows = new ArrayList<>();
-    try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
+    try (CloseableIterable<Record> records =
+        IcebergGenerics.read(table).where(filter).select(columns).build()) {
       records.forEach(rows::add);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -69,12 +90,17 @@ public final class Journal {
 
   /** Adds the row, unless the table has changed since it was loaded. */
   public boolean append(Record row) {
+    return append(List.of(row));
+  }
+
+  /** The same for several rows, in one commit. */
+  public boolean append(List<Record> rows) {
     Snapshot base = table.currentSnapshot();
     Instant begun = Instant.now();
     try {
       table
           .newAppend()
-          .appendFile(write(row))
+          .appendFile(write(rows))
           .validateWith(
               ancestors -> {
                 FileAge.require(table, begun, Instant.now());
@@ -90,7 +116,7 @@ public final class Journal {
     }
   }
 
-  private DataFile write(Record row) {
+  private DataFile write(List<Record> rows) {
     String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
     try {
       DataWriter<Record> writer =
@@ -99,7 +125,7 @@ public final class Journal {
               .createWriterFunc(GenericParquetWriter::create)
               .build();
       try (writer) {
-        writer.write(row);
+        writer.write(rows);
       }
 
       return writer.toDataFile();
