@@ -3,13 +3,16 @@ package io.tapelake.catalog;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.ParserContext;
 import org.apache.iceberg.rest.RESTClient;
@@ -17,6 +20,7 @@ import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTUtil;
 import org.apache.iceberg.rest.auth.AuthSession;
+import org.apache.iceberg.rest.auth.OAuth2Util;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.responses.ErrorResponse;
@@ -26,9 +30,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Iceberg's HTTP client with two additions. It tells a listener of each commit, and it does not
+ * Iceberg's HTTP client with three additions. It tells a listener of each commit, and it does not
  * fetch a table that is unchanged. Iceberg's own use of ETags leaves out refreshes, and misses the
  * header as the JDK's server spells it.
+ *
+ * <p>It also renews a token that is refused, and asks again. Iceberg renews by a timer, which is
+ * late after the machine has slept, and stops for good if the catalog is away when it is due.
  */
 final class CatalogClient implements RESTClient {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogClient.class);
@@ -39,11 +46,14 @@ final class CatalogClient implements RESTClient {
   private record Loaded(String tag, LoadTableResponse response) {}
 
   private final RESTClient http;
+  private final AuthSession session;
   private final CommitListener listener;
   private final Map<String, Loaded> loaded;
 
-  private CatalogClient(RESTClient http, CommitListener listener, Map<String, Loaded> loaded) {
+  private CatalogClient(
+      RESTClient http, AuthSession session, CommitListener listener, Map<String, Loaded> loaded) {
     this.http = http;
+    this.session = session;
     this.listener = listener;
     this.loaded = loaded;
   }
@@ -54,13 +64,14 @@ final class CatalogClient implements RESTClient {
             .uri(properties.get(CatalogProperties.URI))
             .withHeaders(RESTUtil.configHeaders(properties))
             .build(),
+        AuthSession.EMPTY,
         listener,
         new ConcurrentHashMap<>());
   }
 
   @Override
   public RESTClient withAuthSession(AuthSession session) {
-    return new CatalogClient(http.withAuthSession(session), listener, loaded);
+    return new CatalogClient(http.withAuthSession(session), session, listener, loaded);
   }
 
   @Override
@@ -82,7 +93,7 @@ final class CatalogClient implements RESTClient {
       Consumer<ErrorResponse> errors,
       Consumer<Map<String, String>> responseHeaders) {
     if (type != LoadTableResponse.class || headers.containsKey(CatalogHandler.IF_NONE_MATCH)) {
-      return http.get(path, query, type, headers, errors, responseHeaders);
+      return renewing(() -> http.get(path, query, type, headers, errors, responseHeaders));
     }
 
     // To the protocol, no parameter and snapshots=all are the same request.
@@ -95,7 +106,10 @@ final class CatalogClient implements RESTClient {
 
     Map<String, String> answered = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     T response =
-        http.get(path, query, type, asked, errors, responseHeaders.andThen(answered::putAll));
+        renewing(
+            () ->
+                http.get(
+                    path, query, type, asked, errors, responseHeaders.andThen(answered::putAll)));
     if (response == null && known != null) {
       return type.cast(known.response());
     }
@@ -112,7 +126,7 @@ final class CatalogClient implements RESTClient {
       Map<String, String> headers,
       Consumer<ErrorResponse> errors,
       ParserContext parser) {
-    return http.get(path, query, type, headers, errors, parser);
+    return renewing(() -> http.get(path, query, type, headers, errors, parser));
   }
 
   @Override
@@ -133,7 +147,7 @@ final class CatalogClient implements RESTClient {
       Map<String, String> headers,
       Consumer<ErrorResponse> errors,
       Consumer<Map<String, String>> responseHeaders) {
-    T response = http.post(path, body, type, headers, errors, responseHeaders);
+    T response = renewing(() -> http.post(path, body, type, headers, errors, responseHeaders));
     // A staged creation has no metadata file yet.
     if (response instanceof LoadTableResponse table && table.metadataLocation() != null) {
       announce(path, body, table);
@@ -151,7 +165,7 @@ final class CatalogClient implements RESTClient {
       Consumer<ErrorResponse> errors,
       Consumer<Map<String, String>> responseHeaders,
       ParserContext parser) {
-    return http.post(path, body, type, headers, errors, responseHeaders, parser);
+    return renewing(() -> http.post(path, body, type, headers, errors, responseHeaders, parser));
   }
 
   @Override
@@ -166,13 +180,17 @@ final class CatalogClient implements RESTClient {
 
   @Override
   public void head(String path, Map<String, String> headers, Consumer<ErrorResponse> errors) {
-    http.head(path, headers, errors);
+    renewing(
+        () -> {
+          http.head(path, headers, errors);
+          return true;
+        });
   }
 
   @Override
   public <T extends RESTResponse> T delete(
       String path, Class<T> type, Map<String, String> headers, Consumer<ErrorResponse> errors) {
-    return http.delete(path, type, headers, errors);
+    return renewing(() -> http.delete(path, type, headers, errors));
   }
 
   @Override
@@ -182,12 +200,33 @@ final class CatalogClient implements RESTClient {
       Class<T> type,
       Map<String, String> headers,
       Consumer<ErrorResponse> errors) {
-    return http.delete(path, query, type, headers, errors);
+    return renewing(() -> http.delete(path, query, type, headers, errors));
   }
 
   @Override
   public void close() throws IOException {
     http.close();
+  }
+
+  /** A request that was refused for its token has changed nothing, so even a commit may repeat. */
+  private <T> T renewing(Supplier<T> request) {
+    if (!(session instanceof OAuth2Util.AuthSession oauth) || oauth.credential() == null) {
+      return request.get();
+    }
+
+    String token = oauth.token();
+    try {
+      return request.get();
+    } catch (NotAuthorizedException e) {
+      synchronized (oauth) {
+        if (Objects.equals(token, oauth.token())
+            && oauth.refresh(http.withAuthSession(AuthSession.EMPTY)) == null) {
+          throw e;
+        }
+      }
+
+      return request.get();
+    }
   }
 
   // Credentials that came with a table would expire while it stayed unchanged.

@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -43,6 +44,7 @@ final class CatalogHandler implements HttpHandler {
           Map.entry(IllegalArgumentException.class, 400),
           Map.entry(ValidationException.class, 400),
           Map.entry(NotAuthorizedException.class, 401),
+          Map.entry(ForbiddenException.class, 403),
           Map.entry(NoSuchNamespaceException.class, 404),
           Map.entry(NoSuchTableException.class, 404),
           Map.entry(NoSuchViewException.class, 404),
@@ -56,11 +58,13 @@ final class CatalogHandler implements HttpHandler {
   private final Tokens tokens;
   private final Routes routes;
   private final TableTags tags;
+  private final Guard guard;
 
-  CatalogHandler(Tokens tokens, Routes routes, TableTags tags) {
+  CatalogHandler(Tokens tokens, Routes routes, TableTags tags, Guard guard) {
     this.tokens = tokens;
     this.routes = routes;
     this.tags = tags;
+    this.guard = guard;
   }
 
   @Override
@@ -82,6 +86,10 @@ final class CatalogHandler implements HttpHandler {
       Request request = read(exchange, LARGEST_TOKEN_REQUEST_BYTES);
       send(exchange, 200, tokens.grant(request.form(), authorization));
     } catch (RuntimeException e) {
+      if (e instanceof Tokens.Refused refused) {
+        guard.report(exchange, refused);
+      }
+
       int status = statusOf(exchange, e);
       String error = status == 401 ? "invalid_client" : "invalid_request";
       send(exchange, status, Map.of("error", error, "error_description", messageOf(e)));
@@ -91,8 +99,9 @@ final class CatalogHandler implements HttpHandler {
   private void serveCatalog(HttpExchange exchange, String authorization) throws IOException {
     Optional<RESTResponse> response;
     try {
-      tokens.authenticate(authorization);
+      String client = tokens.authenticate(authorization);
       Request request = read(exchange, LARGEST_REQUEST_BYTES);
+      guard.check(exchange, client, request);
       String known = exchange.getRequestHeaders().getFirst(IF_NONE_MATCH);
       if (known != null && TableTags.isLoad(request) && tags.isCurrent(request, known)) {
         exchange.getResponseHeaders().set(ETAG, known);
@@ -105,13 +114,20 @@ final class CatalogHandler implements HttpHandler {
         exchange.getResponseHeaders().set(ETAG, TableTags.of(request, table.metadataLocation()));
       }
     } catch (RuntimeException e) {
+      // `status` asks for the configuration with no token, to see whether the server answers.
+      boolean isProbe =
+          authorization.isEmpty() && exchange.getRequestURI().getRawPath().equals("/v1/config");
+      if (e instanceof Tokens.Refused refused && !isProbe) {
+        guard.report(exchange, refused);
+      }
+
       int status = statusOf(exchange, e);
       send(
           exchange,
           status,
           ErrorResponse.builder()
               .responseCode(status)
-              .withType(e.getClass().getSimpleName())
+              .withType(status == 401 ? "NotAuthorizedException" : e.getClass().getSimpleName())
               .withMessage(messageOf(e))
               .build());
       return;

@@ -21,7 +21,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
  * An Iceberg REST catalog on loopback, with its state in SQLite and its tables in a local folder.
  *
  * <p>A commit is on the disk before it is acknowledged. Clients sign in with OAuth2 client
- * credentials, and each may do everything. A request may hold up to 16 MiB.
+ * credentials, and are held to the {@link CatalogRules}. A request may hold up to 16 MiB.
  */
 public final class CatalogServer implements Closeable {
   /** The folder, within the server's own, that has a folder for each schema. */
@@ -54,13 +54,19 @@ public final class CatalogServer implements Closeable {
     this.secretsByClientId = Map.copyOf(secretsByClientId);
   }
 
+  /** Starts a server whose clients may do everything. */
+  public static CatalogServer start(Path folder, int port, Map<String, String> secretsByClientId) {
+    return start(folder, port, secretsByClientId, CatalogRules.OPEN);
+  }
+
   /**
    * Starts serving.
    *
    * @param folder holds {@code catalog.db} and {@code warehouse}; made if it is missing
    * @param port 0 for any free port
    */
-  public static CatalogServer start(Path folder, int port, Map<String, String> secretsByClientId) {
+  public static CatalogServer start(
+      Path folder, int port, Map<String, String> secretsByClientId, CatalogRules rules) {
     secretsByClientId.forEach(CatalogServer::checkClient);
     JdbcCatalog catalog = openCatalog(folder.toAbsolutePath());
     TableTags tags = new TableTags(databaseUrl(folder.toAbsolutePath()));
@@ -77,8 +83,10 @@ public final class CatalogServer implements Closeable {
     }
 
     CatalogServer started = new CatalogServer(catalog, tags, server, secretsByClientId);
-    Tokens tokens = new Tokens(started.secretsByClientId, InstantSource.system());
-    server.createContext("/", new CatalogHandler(tokens, new Routes(catalog), tags));
+    Tokens tokens =
+        new Tokens(started.secretsByClientId, InstantSource.system(), rules.tokenLifetime());
+    server.createContext(
+        "/", new CatalogHandler(tokens, new Routes(catalog), tags, new Guard(catalog, rules)));
     server.setExecutor(started.threads);
     server.start();
     return started;

@@ -57,10 +57,7 @@ final class Routes {
             .filter(entry -> request.matches(entry.getKey()))
             .map(Map.Entry::getValue)
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new UnsupportedOperationException(
-                        "Cannot serve " + request + ": there is no such endpoint"));
+            .orElseThrow(() -> noSuchEndpoint(request));
     if (request.isRead()) {
       return route.apply(request);
     }
@@ -69,6 +66,11 @@ final class Routes {
     synchronized (changeLock) {
       return route.apply(request);
     }
+  }
+
+  static RuntimeException noSuchEndpoint(Request request) {
+    return new UnsupportedOperationException(
+        "Cannot serve " + request + ": there is no such endpoint");
   }
 
   private void addNamespaces() {

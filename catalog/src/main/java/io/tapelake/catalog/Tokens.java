@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Map;
@@ -31,14 +32,45 @@ final class Tokens {
 
   private static final String ALGORITHM = "HmacSHA256";
   private static final String HEADER = encode("{\"alg\":\"HS256\"}".getBytes(UTF_8));
+  private static final String WRONG_SECRET = "The client id or secret is wrong";
   private static final String BEARER = "Bearer ";
   private static final String BASIC = "Basic ";
   private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
 
   private final Map<String, String> secretsByClientId;
   private final InstantSource clock;
+  private final Duration lifetime;
+
+  /** What a token with a true signature says. */
+  private record Claims(String client, Instant expiry) {}
+
+  /** The caller hears only the message. The cause is for the record. */
+  static final class Refused extends NotAuthorizedException {
+    private final String client;
+    private final String cause;
+
+    Refused(String message, String client, String cause) {
+      super("%s", message);
+      this.client = client;
+      this.cause = cause;
+    }
+
+    /** Empty if nothing proves who it was. */
+    String client() {
+      return client;
+    }
+
+    String cause() {
+      return cause;
+    }
+  }
 
   Tokens(Map<String, String> secretsByClientId, InstantSource clock) {
+    this(secretsByClientId, clock, LIFETIME);
+  }
+
+  Tokens(Map<String, String> secretsByClientId, InstantSource clock, Duration lifetime) {
+    this.lifetime = lifetime;
     this.secretsByClientId = secretsByClientId;
     this.clock = clock;
   }
@@ -51,25 +83,44 @@ final class Tokens {
       String id = form.getOrDefault("client_id", "");
       client = client.or(() -> signIn(id, form.getOrDefault("client_secret", "")));
     } else if (grantType.equals(EXCHANGE)) {
-      client = client.or(() -> holder(form.getOrDefault("subject_token", "")));
+      String token = form.getOrDefault("subject_token", "");
+      client = Optional.of(client.orElseGet(() -> holder(token, WRONG_SECRET)));
     } else {
       throw new BadRequestException("Cannot grant a token: grant_type must be client_credentials");
     }
 
-    String id =
-        client.orElseThrow(() -> new NotAuthorizedException("The client id or secret is wrong"));
+    String id = client.orElseThrow(() -> wrongSecret(form.getOrDefault("client_id", "")));
     return OAuthTokenResponse.builder()
         .withToken(issue(id))
         .withTokenType("bearer")
         .withIssuedTokenType(OAuth2Properties.ACCESS_TOKEN_TYPE)
-        .setExpirationInSeconds((int) LIFETIME.toSeconds())
+        .setExpirationInSeconds((int) Math.min(lifetime.toSeconds(), Integer.MAX_VALUE))
         .build();
   }
 
-  void authenticate(String authorization) {
-    if (credentials(authorization, BEARER).flatMap(this::holder).isEmpty()) {
-      throw new NotAuthorizedException("The access token is missing, wrong or expired");
+  /** Returns the client's id. */
+  String authenticate(String authorization) {
+    return holder(
+        credentials(authorization, BEARER).orElse(""),
+        "The access token is missing, wrong or expired");
+  }
+
+  // An id that is no client's may be a secret in the wrong place, so it is not repeated.
+  private Refused wrongSecret(String id) {
+    boolean isKnown = secretsByClientId.containsKey(id);
+    return new Refused(
+        WRONG_SECRET, "", isKnown ? "The secret offered for " + id + " is wrong" : WRONG_SECRET);
+  }
+
+  private String holder(String token, String message) {
+    Claims claims =
+        claims(token)
+            .orElseThrow(() -> new Refused(message, "", "The token is missing or not genuine"));
+    if (!clock.instant().isBefore(claims.expiry())) {
+      throw new Refused(message, claims.client(), "The token expired at " + claims.expiry());
     }
+
+    return claims.client();
   }
 
   private String issue(String clientId) {
@@ -77,13 +128,14 @@ final class Tokens {
         JsonUtil.mapper()
             .createObjectNode()
             .put("sub", clientId)
-            .put("exp", clock.instant().plus(LIFETIME).getEpochSecond())
+            // Rounded up, since a client counts on the whole lifetime.
+            .put("exp", clock.instant().plus(lifetime).plusNanos(999_999_999).getEpochSecond())
             .toString();
     String content = HEADER + "." + encode(claims.getBytes(UTF_8));
     return content + "." + sign(content, secretsByClientId.getOrDefault(clientId, ""));
   }
 
-  private Optional<String> holder(String token) {
+  private Optional<Claims> claims(String token) {
     String[] parts = token.split("\\.", -1);
     if (parts.length != 3) {
       return Optional.empty();
@@ -99,10 +151,10 @@ final class Tokens {
     String id = claims.path("sub").asText();
     String secret = secretsByClientId.get(id);
     boolean valid =
-        secret != null
-            && equalInConstantTime(parts[2], sign(parts[0] + "." + parts[1], secret))
-            && clock.instant().getEpochSecond() < claims.path("exp").asLong();
-    return valid ? Optional.of(id) : Optional.empty();
+        secret != null && equalInConstantTime(parts[2], sign(parts[0] + "." + parts[1], secret));
+    return valid
+        ? Optional.of(new Claims(id, Instant.ofEpochSecond(claims.path("exp").asLong())))
+        : Optional.empty();
   }
 
   private Optional<String> basicClient(String authorization) {

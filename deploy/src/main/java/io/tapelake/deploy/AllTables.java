@@ -1,6 +1,7 @@
 package io.tapelake.deploy;
 
 import io.tapelake.alerting.StoredAlerts;
+import io.tapelake.audit.AuditTable;
 import io.tapelake.compaction.Holds;
 import io.tapelake.executions.Executions;
 import io.tapelake.maintenance.Maintenance;
@@ -24,6 +25,7 @@ public final class AllTables {
   public static void create(Lake lake) {
     lake.createTables();
     Ledger.createTables(lake);
+    AuditTable.createTables(lake);
     Executions.createTables(lake);
     Withdrawals.createTables(lake);
     ReferenceLoader.createTables(lake);

@@ -1,7 +1,6 @@
 package io.tapelake.deploy;
 
 import io.tapelake.catalog.CatalogServer;
-import java.util.Map;
 import org.slf4j.LoggerFactory;
 
 /** The catalog's process. */
@@ -17,9 +16,9 @@ final class CatalogMain {
         CatalogServer.start(
             home.data().resolve(Service.CATALOG.id()),
             settings.port(Key.CATALOG_PORT),
-            Map.of(
-                Settings.CATALOG_CLIENT, settings.secret(Key.CLIENT_SECRET),
-                Settings.CATALOG_CLIENT_TRINO, settings.secret(Key.TRINO_SECRET)));
+            CatalogAccess.clients(settings),
+            CatalogAccess.rules(home, settings));
+    Audits.follow(home, settings);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     LoggerFactory.getLogger(CatalogMain.class).info("Serving the catalog at {}", server.uri());
   }

@@ -1,6 +1,5 @@
 package io.tapelake.deploy;
 
-import io.tapelake.alerting.Rules;
 import io.tapelake.compaction.Compaction;
 import io.tapelake.compaction.Duty;
 import io.tapelake.maintenance.ClosedDays;
@@ -47,7 +46,7 @@ public final class Duties {
             settings.kafka(),
             settings.catalog(),
             PATIENCE.plus(settings.commitInterval().multipliedBy(2)),
-            () -> Rules.in(home.rulesFile()).text());
+            () -> Audits.rules(home, "maintain").text());
     ClosedDays days =
         new ClosedDays(lake, checks, new MaintainSettings(settings).closeAfter(), quiet);
     return new Maintenance(lake, days, afterClosedDays(home, settings, lake, quiet), terms);
