@@ -17,20 +17,9 @@
       <artifactId>tapelake-events</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.tapelake</groupId>
-      <artifactId>tapelake-catalog</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tapelake</groupId>
-      <artifactId>tapelake-iceberg-tables</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
     </dependency>
   </dependencies>
 </project>

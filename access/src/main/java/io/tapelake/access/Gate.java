@@ -14,6 +14,11 @@ public interface Gate {
   /** Whoever holds the home's secrets. */
   Person owner();
 
+  /** As it now stands. */
+  default Policy policy() {
+    return Policy.ownerOnly();
+  }
+
   String trinoUrl();
 
   /** The JDBC properties of a session in which Trino applies the person's rules. */

@@ -61,6 +61,16 @@ public final class Home {
     return path.resolve("rules.properties");
   }
 
+  /** Who may see what. The file need not exist. */
+  public Path policyFile() {
+    return path.resolve("policy.yaml");
+  }
+
+  /** Holds the applied policy, the rules that follow from it, and the local Trino's key. */
+  Path access() {
+    return data().resolve("access");
+  }
+
   Path settingsFile() {
     return path.resolve("tapelake.properties");
   }

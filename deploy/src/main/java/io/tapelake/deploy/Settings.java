@@ -1,5 +1,8 @@
 package io.tapelake.deploy;
 
+import io.tapelake.access.Gate;
+import io.tapelake.access.Policy;
+import io.tapelake.access.PolicyFile;
 import io.tapelake.alerting.RedisMirror;
 import io.tapelake.alerting.Rules;
 import io.tapelake.catalog.CatalogSettings;
@@ -94,9 +97,7 @@ public final class Settings {
   /** The JDBC properties that go with {@link #trinoUrl}, as a copy that the caller may change. */
   public Properties trinoProperties() {
     Properties properties = new Properties();
-    // The JVM gives "?" for a user id that has no name, as in many containers.
-    String user = System.getProperty("user.name", "?");
-    properties.setProperty("user", user.matches("[!-~]+") && !user.equals("?") ? user : "tapelake");
+    properties.setProperty("user", ownerName());
     properties.setProperty("source", "tapelake");
     if (values.text(Key.TRINO_URL).startsWith("https:")) {
       properties.setProperty("SSL", "true");
@@ -104,6 +105,19 @@ public final class Settings {
 
     values.under(Key.TRINO_CLIENT).forEach(properties::setProperty);
     return properties;
+  }
+
+  /** The home's policy. Keep the result, and ask it for the current one at each use. */
+  public PolicyFile policyFile() {
+    return new PolicyFile(
+        home.policyFile(),
+        home.access().resolve("applied.yaml"),
+        Set.copyOf(List.of(ownerName(), TrinoGate.CONSOLE_USER)));
+  }
+
+  /** Signs people in, and gives the sessions of their queries. Keep it: it follows the policy. */
+  public Gate gate() {
+    return new TrinoGate(this);
   }
 
   /** How often the archive job commits to the tables. */
@@ -142,6 +156,15 @@ public final class Settings {
   /** The thresholds of health. They are checked only here, so a bad one stops no recording. */
   public Limits limits() {
     return StatusLines.read(values, commitInterval, feeds());
+  }
+
+  /** The user name of whoever holds this home. */
+  String ownerName() {
+    // The JVM gives "?" for a user id that has no name, as in many containers.
+    String user = System.getProperty("user.name", "?");
+    return values
+        .under(Key.TRINO_CLIENT)
+        .getOrDefault("user", Policy.isName(user) ? user : "tapelake");
   }
 
   Values values() {

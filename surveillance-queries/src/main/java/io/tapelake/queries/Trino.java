@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to Trino, whose session is in UTC unless the settings name a zone. */
 public final class Trino implements AutoCloseable {
+  private static final int PERMISSION_DENIED = 4;
+  private static final String UNAUTHENTICATED = "Authentication failed";
+
   private final Connection connection;
 
   private Trino(Connection connection) {
@@ -80,6 +83,24 @@ public final class Trino implements AutoCloseable {
     }
   }
 
+  /**
+   * Whether Trino takes this connection's name and password, and lets it query.
+   *
+   * @throws TapelakeException if Trino cannot say
+   */
+  public boolean admits() {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery("SELECT 'sign-in'")) {
+      return result.next();
+    } catch (SQLException e) {
+      if (isUnauthenticated(e) || e.getErrorCode() == PERMISSION_DENIED) {
+        return false;
+      }
+
+      throw failure(e);
+    }
+  }
+
   @Override
   public void close() {
     try {
@@ -89,7 +110,17 @@ public final class Trino implements AutoCloseable {
     }
   }
 
+  /** The driver gives no code for it. */
+  private static boolean isUnauthenticated(SQLException e) {
+    return e.getErrorCode() == 0 && String.valueOf(e.getMessage()).startsWith(UNAUTHENTICATED);
+  }
+
   private static TapelakeException failure(SQLException e) {
+    if (isUnauthenticated(e)) {
+      String cause = String.valueOf(e.getMessage()).replaceFirst("^.*: ", "");
+      return new TapelakeException("Cannot sign in to Trino: " + cause, e);
+    }
+
     String cause = String.valueOf(e.getMessage()).replaceFirst("^Query failed \\(#\\w+\\): ", "");
     return new TapelakeException("Cannot run the query: " + cause, e);
   }
