@@ -23,14 +23,22 @@ final class Spelling {
       known.add(key.text());
     }
 
-    Optional<String> nearest =
-        known.stream()
-            .min(Comparator.comparingInt(key -> distance(lower, key)))
-            .filter(key -> distance(lower, key) <= Math.max(2, lower.length() / 4));
     String lastLevel = lower.substring(lower.lastIndexOf('.') + 1);
-    return nearest
+    return nearest(written, known)
         .or(() -> withNearestPrefix(written))
         .or(() -> known.stream().filter(key -> key.endsWith("." + lastLevel)).findFirst());
+  }
+
+  /** The closest of some names, if it is close enough to be what was meant. */
+  static Optional<String> nearest(String written, List<String> known) {
+    if (written.length() > LONGEST_KEY) {
+      return Optional.empty();
+    }
+
+    String lower = written.toLowerCase(Locale.ROOT);
+    return known.stream()
+        .min(Comparator.comparingInt(key -> distance(lower, key)))
+        .filter(key -> distance(lower, key) <= Math.max(2, lower.length() / 4));
   }
 
   private static Optional<String> withNearestPrefix(String written) {
