@@ -67,6 +67,7 @@ enum Key {
   TRINO_URL("trino.url", "", "An outside Trino, such as https://trino.example.com:8443."),
   FLINK_URL("flink.url", "", "The REST address of an outside Flink that runs the archive job."),
   CONSOLE_URL("console.url", "", "Where people reach the console, if not on its local port."),
+  PERSONAL("home.personal", "false", ""),
   KAFKA_PORT("kafka.port", "", ""),
   CONTROLLER_PORT("kafka.controller-port", "", ""),
   CATALOG_PORT("catalog.port", "", ""),
