@@ -78,11 +78,26 @@ final class DisposeCommand extends Subcommand {
         print(disposer.plan(day));
       } else {
         Lease.Terms terms = Lease.Terms.ofThisProcess(Lease.USUAL_WAIT, tapelake.terminal()::say);
-        Lease.holding(lake, "dispose", terms, () -> print(disposer.dispose(day, by, reason)));
+        Lease.holding(lake, "dispose", terms, () -> print(dispose(lake, disposer, day)));
       }
     }
 
     return ExitCode.OK;
+  }
+
+  private Disposal dispose(Lake lake, Disposer disposer, LocalDate day) {
+    Removals removals = new Removals(tapelake, lake, by, reason);
+    Disposal disposal = disposer.dispose(day, by, reason);
+    for (Disposal.Part part : disposal.parts()) {
+      if (part.rows() > 0 || part.snapshots() > 0) {
+        removals.record(
+            part.table(),
+            "disposed of %d rows before %s, and %d snapshots"
+                .formatted(part.rows(), disposal.firstKeptDay(), part.snapshots()));
+      }
+    }
+
+    return disposal;
   }
 
   private LocalDate firstKeptDay(LocalDate latest) {

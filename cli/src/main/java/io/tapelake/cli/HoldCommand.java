@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -59,6 +60,23 @@ final class HoldCommand extends Subcommand {
     }
 
     return ExitCode.OK;
+  }
+
+  private Hold recorded(Hold hold) {
+    String terms =
+        "snapshots %s, days from %s to %s"
+            .formatted(
+                hold.snapshots(),
+                Objects.toString(hold.days().first(), "the first"),
+                Objects.toString(hold.days().last(), "the last"));
+    Hold.Step step = Objects.requireNonNullElse(hold.released(), hold.placed());
+    Recording.change(
+        tapelake,
+        Holds.TABLE,
+        hold.stands() ? "" : hold.name() + " stands: " + terms,
+        hold.name() + (hold.stands() ? " stands: " + terms : " is released"),
+        Map.of("reason", step.reason(), "by", step.by()));
+    return hold;
   }
 
   private static List<@Nullable Object> row(Hold hold) {
@@ -139,7 +157,7 @@ final class HoldCommand extends Subcommand {
               chosen.putAll(holds.currentSnapshots(tables));
             }
 
-            Hold hold = holds.place(name, by, reason, chosen, days);
+            Hold hold = parent.recorded(holds.place(name, by, reason, chosen, days));
             for (String table : holds.expired(hold)) {
               parent
                   .tapelake
@@ -187,7 +205,7 @@ final class HoldCommand extends Subcommand {
   static final class Release extends Step {
     @Override
     public Integer call() {
-      return parent.print(holds -> List.of(holds.release(name, by, reason)));
+      return parent.print(holds -> List.of(parent.recorded(holds.release(name, by, reason))));
     }
   }
 

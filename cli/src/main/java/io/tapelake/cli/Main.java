@@ -30,7 +30,8 @@ final class Main {
 
   static int run(Terminal terminal, String... args) {
     PrintWriter help = new PrintWriter(terminal.out());
-    CommandLine line = new CommandLine(new Tapelake(terminal));
+    Tapelake tapelake = new Tapelake(terminal);
+    CommandLine line = new CommandLine(tapelake);
     // A query may start with a comment, which looks like an option.
     Objects.requireNonNull(line.getSubcommands().get("sql"))
         .setUnmatchedOptionsArePositionalParams(true);
@@ -40,6 +41,7 @@ final class Main {
             .registerConverter(LocalDate.class, Main::date)
             .setOut(help)
             .setErr(terminal.err())
+            .setExecutionStrategy(parsed -> new Recording(tapelake, parsed).run())
             .setParameterExceptionHandler((e, unused) -> misuse(terminal, e))
             .setExecutionExceptionHandler((e, command, parsed) -> failure(terminal, e))
             .execute(args);

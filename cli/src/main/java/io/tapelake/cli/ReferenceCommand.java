@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -87,7 +88,16 @@ final class ReferenceCommand extends Subcommand {
 
       try (ReferenceLoader loader = new ReferenceLoader(tapelake.runningSettings().catalog());
           ResultPrinter printer = tapelake.printer()) {
-        ReferenceLoader.Outcome outcome = loader.load(file);
+        ReferenceLoader.Outcome outcome =
+            loader.load(
+                file,
+                (before, after) ->
+                    Recording.change(
+                        tapelake,
+                        kind.tableName(),
+                        before,
+                        after,
+                        Map.of("file", path.toAbsolutePath().toString())));
         Instant at = outcome.loadedAt();
         printer.start(COLUMNS);
         printer.add(

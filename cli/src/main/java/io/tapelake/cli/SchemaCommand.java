@@ -1,5 +1,6 @@
 package io.tapelake.cli;
 
+import io.tapelake.deploy.Audits;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
@@ -184,7 +185,7 @@ final class SchemaCommand extends Subcommand {
 
     if (!dryRun.isSet) {
       effects.clear();
-      changes.forEach(change -> effects.addAll(change.commit(lake)));
+      changes.forEach(change -> effects.addAll(Audits.commit(tapelake.home(), lake, change)));
     }
 
     try (ResultPrinter printer = tapelake.printer()) {

@@ -2,6 +2,7 @@ package io.tapelake.cli;
 
 import io.tapelake.alerting.Revision;
 import io.tapelake.alerting.Rules;
+import io.tapelake.deploy.Audits;
 import io.tapelake.deploy.Settings;
 import io.tapelake.detection.Alert;
 import io.tapelake.jobs.surveil.Surveillance;
@@ -48,7 +49,7 @@ final class SurveilCommand extends Subcommand {
     Settings settings = tapelake.runningSettings();
     try (ResultPrinter printer = tapelake.printer()) {
       if (parameters == null && changes.isEmpty()) {
-        record(settings, date, usual, tapelake.terminal(), printer);
+        record(settings, date, Audits.rules(tapelake.home(), "cli"), tapelake.terminal(), printer);
       } else {
         print(surveillance(settings).backTest(date, usual.text(), tried.text()), printer);
       }

@@ -1,6 +1,7 @@
 package io.tapelake.cli;
 
 import io.tapelake.deploy.Settings;
+import io.tapelake.tables.Lake;
 import io.tapelake.withdrawal.Part;
 import io.tapelake.withdrawal.Request;
 import io.tapelake.withdrawal.Request.Consent;
@@ -112,7 +113,7 @@ final class WithdrawCommand extends Subcommand {
         print(withdrawer.plan(request()));
         terminal.say("Nothing was changed.");
       } else {
-        Withdrawal withdrawal = withdrawer.withdraw(request(), by, reason);
+        Withdrawal withdrawal = withdraw(settings, withdrawer);
         print(withdrawal.parts());
         terminal.say("Withdrawal " + withdrawal.id() + " has finished.");
         for (String table : withdrawal.tables()) {
@@ -124,6 +125,21 @@ final class WithdrawCommand extends Subcommand {
     }
 
     return ExitCode.OK;
+  }
+
+  private Withdrawal withdraw(Settings settings, Withdrawer withdrawer) {
+    try (Lake lake = Lake.open(settings.catalog())) {
+      Removals removals = new Removals(tapelake, lake, by, reason);
+      Withdrawal withdrawal = withdrawer.withdraw(request(), by, reason);
+      for (String table : withdrawal.tables()) {
+        removals.record(
+            table,
+            "withdrawal %d of %s, whose rows stay under the tag %s"
+                .formatted(withdrawal.id(), withdrawal.request(), withdrawal.tag()));
+      }
+
+      return withdrawal;
+    }
   }
 
   private void requireSoundUsage() {

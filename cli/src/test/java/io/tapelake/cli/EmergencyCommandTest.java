@@ -68,7 +68,7 @@ class EmergencyCommandTest {
   }
 
   private static List<Path> files() throws IOException {
-    try (Stream<Path> paths = Files.walk(home)) {
+    try (Stream<Path> paths = Files.walk(home.resolve("data/catalog"))) {
       return paths.sorted().toList();
     }
   }

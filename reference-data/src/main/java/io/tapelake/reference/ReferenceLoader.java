@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -68,11 +69,16 @@ public final class ReferenceLoader implements AutoCloseable {
    * @throws TapelakeException if it would give one alias or id to two instruments on one day
    */
   public Outcome load(ReferenceFile file) {
+    return load(file, (before, after) -> {});
+  }
+
+  /** The same. Once it has committed, it says in words what was known and what now is. */
+  public Outcome load(ReferenceFile file, BiConsumer<String, String> changed) {
     try {
       createTables(lake);
       for (int attempt = 1; ; attempt++) {
         try {
-          return attempt(file);
+          return attempt(file, changed);
         } catch (ValidationException | CommitFailedException e) {
           // Another load came first, and this one's timelines were built on what that replaced.
           if (attempt == ATTEMPTS) {
@@ -97,7 +103,8 @@ public final class ReferenceLoader implements AutoCloseable {
     lake.close();
   }
 
-  private Outcome attempt(ReferenceFile file) throws IOException {
+  private Outcome attempt(ReferenceFile file, BiConsumer<String, String> changed)
+      throws IOException {
     Table table = ReferenceTables.findOrCreate(lake, file.kind());
     Snapshot base = table.currentSnapshot();
     ReferenceTables.Known known = ReferenceTables.read(table, file.kind());
@@ -129,6 +136,9 @@ public final class ReferenceLoader implements AutoCloseable {
         table,
         base,
         ReferenceTables.write(table, file, changes.values(), known.lastLoad() + 1, at));
+    changed.accept(
+        ChangeText.of(changes.keySet(), known.timelines(), known.timelines()),
+        ChangeText.of(changes.keySet(), known.timelines(), changes));
     return new Outcome(added, changes.size() - added, unchanged, at);
   }
 
