@@ -16,9 +16,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.RESTUtil;
 
 /**
- * An Iceberg REST catalog on loopback, with its state in SQLite and its tables in a local folder.
+ * An Iceberg REST catalog on loopback, with its state in SQLite and its tables in a local folder or
+ * on S3.
  *
  * <p>A commit is on the disk before it is acknowledged. Clients sign in with OAuth2 client
  * credentials, and are held to the {@link CatalogRules}. A request may hold up to 16 MiB.
@@ -67,8 +69,23 @@ public final class CatalogServer implements Closeable {
    */
   public static CatalogServer start(
       Path folder, int port, Map<String, String> secretsByClientId, CatalogRules rules) {
+    return start(folder, port, secretsByClientId, rules, Map.of());
+  }
+
+  /**
+   * The same, with the tables where the caller says.
+   *
+   * @param store the property {@code warehouse}, if not the usual one, and those of a {@link
+   *     StoreFileIO}
+   */
+  public static CatalogServer start(
+      Path folder,
+      int port,
+      Map<String, String> secretsByClientId,
+      CatalogRules rules,
+      Map<String, String> store) {
     secretsByClientId.forEach(CatalogServer::checkClient);
-    JdbcCatalog catalog = openCatalog(folder.toAbsolutePath());
+    JdbcCatalog catalog = openCatalog(folder.toAbsolutePath(), store);
     TableTags tags = new TableTags(databaseUrl(folder.toAbsolutePath()));
     HttpServer server;
     try {
@@ -132,19 +149,18 @@ public final class CatalogServer implements Closeable {
     return "jdbc:sqlite:" + folder.resolve("catalog.db").toUri();
   }
 
-  private static JdbcCatalog openCatalog(Path folder) {
+  private static JdbcCatalog openCatalog(Path folder, Map<String, String> store) {
     JdbcCatalog catalog = new JdbcCatalog();
     try {
       Files.createDirectories(folder);
-      catalog.initialize(
-          NAME,
+      Map<String, String> usual =
           Map.of(
               CatalogProperties.URI,
               databaseUrl(folder),
               CatalogProperties.WAREHOUSE_LOCATION,
               LocalFile.locationOf(folder.resolve(WAREHOUSE)),
               CatalogProperties.FILE_IO_IMPL,
-              LocalFileIO.class.getName(),
+              (store.isEmpty() ? LocalFileIO.class : StoreFileIO.class).getName(),
               "jdbc.schema-version",
               "V1",
               "jdbc.strict-mode",
@@ -154,7 +170,8 @@ public final class CatalogServer implements Closeable {
               "jdbc.synchronous",
               "FULL",
               "jdbc.busy_timeout",
-              "30000"));
+              "30000");
+      catalog.initialize(NAME, RESTUtil.merge(usual, store));
     } catch (IOException | RuntimeException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw new TapelakeException("Cannot open the catalog in " + folder + ": " + cause, e);

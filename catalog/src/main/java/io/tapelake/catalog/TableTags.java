@@ -54,7 +54,7 @@ final class TableTags implements AutoCloseable {
         String location = row.next() ? row.getString(1) : null;
         return location != null
             && of(load, location).equals(tag)
-            && new LocalFile(location).exists();
+            && (StoreFileIO.isOnS3(location) || new LocalFile(location).exists());
       }
     } catch (SQLException e) {
       LOG.warn("Cannot tell whether {} has changed, so it is loaded: {}", table, e.toString());

@@ -17,7 +17,8 @@ final class CatalogMain {
             home.data().resolve(Service.CATALOG.id()),
             settings.port(Key.CATALOG_PORT),
             CatalogAccess.clients(settings),
-            CatalogAccess.rules(home, settings));
+            CatalogAccess.rules(home, settings),
+            new StoreSettings(settings.values()).server());
     Audits.follow(home, settings);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     LoggerFactory.getLogger(CatalogMain.class).info("Serving the catalog at {}", server.uri());

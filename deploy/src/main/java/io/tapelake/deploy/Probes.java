@@ -114,6 +114,11 @@ final class Probes {
           return RUNNING;
         }
 
+        // A session cluster goes on listing the jobs that were stopped.
+        if (word.equals("finished") || word.equals("canceled")) {
+          continue;
+        }
+
         String cause = lastFailure(job.path("jid").asText());
         state =
             cause.isEmpty()

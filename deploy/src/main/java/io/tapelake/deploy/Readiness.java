@@ -106,6 +106,7 @@ final class Readiness {
     try (Lake lake = Lake.open(settings.catalog())) {
       AllTables.create(lake);
       remember(lake);
+      notices.addAll(new StoreSettings(settings.values()).unusedKeys(lake));
       SchemaChange.declare(settings.columns()).forEach(change -> apply(change, lake));
     }
 
@@ -120,9 +121,20 @@ final class Readiness {
     }
 
     news.add("Trino can query the tables");
-    awaitRunning(Service.FLINK);
-    news.add("Flink is running the archive, derive and live jobs");
+    awaitFlink();
     return true;
+  }
+
+  /** An outside Flink can be given its jobs only now that the topics and tables exist. */
+  private void awaitFlink() throws InterruptedException {
+    String outside = settings.isLocal(Service.FLINK) ? Probes.RUNNING : probes.state(Service.FLINK);
+    if (outside.equals(Probes.RUNNING) || outside.equals(Probes.SILENT)) {
+      awaitRunning(Service.FLINK);
+      news.add("Flink is running the archive, derive and live jobs");
+    } else {
+      notices.add(
+          "Flink answers (" + outside + "). Submit the jobs with `flink run tapelake-jobs.jar`.");
+    }
   }
 
   private void remember(Lake lake) {

@@ -70,6 +70,7 @@ public final class Settings {
       throw values.bad(Key.TOPIC_PREFIX, "use up to 200 letters, digits, '.', '_' and '-'");
     }
 
+    StoreSettings.check(values);
     Key.PORTS.stream().filter(this::has).forEach(this::readPort);
     for (Service service : Service.values()) {
       checkService(service);
@@ -205,6 +206,7 @@ public final class Settings {
           CatalogSettings.ofEmbeddedServer(uri, clientId, secret(secret)).properties());
     }
 
+    properties.putAll(new StoreSettings(values).client());
     properties.putAll(values.under(Key.CATALOG_CLIENT));
     return new CatalogSettings(properties);
   }

@@ -101,6 +101,7 @@ final class TrinoFiles {
       config.put("local.location", "/");
     }
 
+    config.putAll(new StoreSettings(settings.values()).trino());
     config.putAll(settings.trinoLake());
     return config;
   }

@@ -194,7 +194,8 @@ class SettingsTest {
             Map.of(
                 "bootstrap.servers", "a.invalid:9093,b.invalid:9093", "security.protocol", "SSL"));
     assertThat(settings.catalog().properties())
-        .isEqualTo(Map.of("uri", "https://catalog.invalid/api", "credential", "me:pw"));
+        .containsAllEntriesOf(Map.of("uri", "https://catalog.invalid/api", "credential", "me:pw"))
+        .doesNotContainKey("oauth2-server-uri");
     assertThat(settings.trinoUrl()).isEqualTo("jdbc:trino://trino.invalid:443/lake/surveillance");
     assertThat(settings.trinoProperties())
         .containsEntry("user", "ada")
