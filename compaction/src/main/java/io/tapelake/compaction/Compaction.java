@@ -57,6 +57,11 @@ public final class Compaction implements Duty {
     this.job = job;
   }
 
+  /** Rewrites on the cluster of the {@code flink run} that started this program. */
+  public static Compaction onCluster(Lake lake, CompactionSettings settings, int parallelism) {
+    return new Compaction(lake, settings, RewriteJob.onCluster(parallelism));
+  }
+
   @Override
   public List<Task> due(Instant now) {
     return OwnTables.tasks(lake, Summaries.PACK, (name, table) -> due(name, table, now, Map.of()));

@@ -1,5 +1,6 @@
 package io.tapelake.compaction;
 
+import io.tapelake.jobs.BatchCluster;
 import io.tapelake.jobs.LocalBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,16 +30,23 @@ final class RewriteJob {
 
   private static final long HEAP_PER_TASK = 256L << 20;
   private static final long MOST_RUN_BYTES = 64L << 20;
+  private static final int CLUSTER_RUN_BYTES = 32 << 20;
   private static final TypeInformation<byte[]> BYTES =
       PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
   private static final TypeInformation<Tuple3<Long, String, byte[]>> SLICES =
       Types.TUPLE(Types.LONG, Types.STRING, BYTES);
 
+  private final BatchCluster cluster;
   private final long smallBytes;
   private final int tasks;
   private final int runBytes;
 
   RewriteJob(long smallBytes, int tasks, int runBytes) {
+    this(BatchCluster.IN_PROCESS, smallBytes, tasks, runBytes);
+  }
+
+  private RewriteJob(BatchCluster cluster, long smallBytes, int tasks, int runBytes) {
+    this.cluster = cluster;
     this.smallBytes = smallBytes;
     this.tasks = tasks;
     this.runBytes = runBytes;
@@ -52,8 +60,14 @@ final class RewriteJob {
     return new RewriteJob(SMALL_BYTES, tasks, (int) Math.min(MOST_RUN_BYTES, heap / tasks / 10));
   }
 
+  /** The heap of a task manager is not known here, so a run is what a small slot can hold. */
+  static RewriteJob onCluster(int tasks) {
+    return new RewriteJob(BatchCluster.OF_CLIENT, SMALL_BYTES, tasks, CLUSTER_RUN_BYTES);
+  }
+
   /** Each group is of one partition, and its rows keep their order. */
-  List<Written> join(RewriteTarget target, List<List<FileScanTask>> groups) {
+  List<Written> join(RewriteTarget planned, List<List<FileScanTask>> groups) {
+    RewriteTarget target = placed(planned);
     Stage.Factory<List<FileScanTask>, Written> join = () -> new JoinFiles(target);
     return isSmall(groups)
         ? here(join, groups)
@@ -64,7 +78,8 @@ final class RewriteJob {
   }
 
   /** The new files are sorted, and those of one partition do not overlap. */
-  List<Written> sort(RewriteTarget target, SettledLayout layout, List<FileScanTask> files) {
+  List<Written> sort(RewriteTarget planned, SettledLayout layout, List<FileScanTask> files) {
+    RewriteTarget target = placed(planned);
     int run = runBytes;
     Stage.Factory<List<FileScanTask>, Slice> read = () -> new SortRuns(target, layout, run);
     Stage.Factory<Slice, Written> merge = () -> new MergeSlices(target, layout);
@@ -91,6 +106,10 @@ final class RewriteJob {
                     .uid("rewrite-sort"),
                 merge,
                 Slice::of));
+  }
+
+  private RewriteTarget placed(RewriteTarget target) {
+    return cluster == BatchCluster.IN_PROCESS ? target : target.elsewhere();
   }
 
   private boolean isSmall(List<List<FileScanTask>> groups) {
@@ -146,7 +165,7 @@ final class RewriteJob {
     }
 
     List<Written> written = new ArrayList<>();
-    try (StreamExecutionEnvironment environment = LocalBatch.environment(tasks, config);
+    try (StreamExecutionEnvironment environment = cluster.environment(tasks, config);
         CloseableIterator<byte[]> results =
             job.apply(environment).executeAndCollect("tapelake-rewrite " + target.table().name())) {
       results.forEachRemaining(bytes -> written.add(SerializationUtil.deserializeFromBytes(bytes)));

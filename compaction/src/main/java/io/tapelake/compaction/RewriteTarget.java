@@ -15,7 +15,7 @@ import org.apache.iceberg.Table;
  * What the tasks of a rewrite need to know of their table. They never call the catalog.
  *
  * @param table a serializable copy
- * @param scratch a local folder for what does not fit in memory
+ * @param scratch a local folder for what does not fit in memory; empty for the temporary one
  */
 record RewriteTarget(Table table, Schema schema, long fileBytes, String scratch)
     implements Serializable {
@@ -39,8 +39,14 @@ record RewriteTarget(Table table, Schema schema, long fileBytes, String scratch)
     }
   }
 
+  /** For tasks on other machines, which lack this one's scratch folder. */
+  RewriteTarget elsewhere() {
+    return new RewriteTarget(table, schema, fileBytes, "");
+  }
+
   LiveRows newReader(RowShape shape) {
-    return new LiveRows(table, shape, Path.of(scratch));
+    String folder = scratch.isEmpty() ? System.getProperty("java.io.tmpdir") : scratch;
+    return new LiveRows(table, shape, Path.of(folder));
   }
 
   private static Path folder(CompactionSettings settings) {

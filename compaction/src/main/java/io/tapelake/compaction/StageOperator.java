@@ -1,5 +1,6 @@
 package io.tapelake.compaction;
 
+import io.tapelake.jobs.Leftovers;
 import java.io.IOException;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
@@ -23,6 +24,11 @@ final class StageOperator<A, I, O, B> extends AbstractStreamOperator<B>
     this.factory = factory;
     this.unwrap = unwrap;
     this.wrap = wrap;
+  }
+
+  @Override
+  public void open() {
+    Leftovers.endWithJob(getRuntimeContext());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.tapelake.deploy;
 
 import io.tapelake.compaction.Compaction;
+import io.tapelake.compaction.CompactionSettings;
 import io.tapelake.compaction.Duty;
 import io.tapelake.maintenance.ClosedDays;
 import io.tapelake.maintenance.DayChecks;
@@ -16,10 +17,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** All that {@code maintain} does, in its order. */
 public final class Duties {
+  static final List<String> REWRITES = List.of("settle", "pack", "fold");
+
   // The archive job may hold a long load's rows back for 30 seconds.
   private static final Duration PATIENCE = Duration.ofSeconds(45);
   private static final Duration USUAL_INTERVAL = Duration.ofMinutes(1);
@@ -34,35 +38,67 @@ public final class Duties {
 
   /** For a schedule, which would otherwise do a day again at every run while it is being loaded. */
   public static Maintenance scheduled(Home home, Lake lake, Lease.Terms terms) {
+    return maintenance(home, lake, terms, scheduledQuiet(home));
+  }
+
+  /** The rewrites alone, made in the caller's way. */
+  static Maintenance rewrites(
+      Home home,
+      Lake lake,
+      Lease.Terms terms,
+      boolean isScheduled,
+      Function<CompactionSettings, Compaction> compaction) {
+    Settings settings = home.settings();
+    Duration quiet = isScheduled ? scheduledQuiet(home) : Duration.ZERO;
+    return new Maintenance(
+        lake,
+        closedDays(home, settings, lake, quiet),
+        List.of(rewrites(home, settings, quiet, compaction)),
+        terms);
+  }
+
+  private static Duration scheduledQuiet(Home home) {
     Duration interval = new MaintainSettings(home.settings()).interval().orElse(USUAL_INTERVAL);
-    return maintenance(
-        home, lake, terms, Collections.min(List.of(interval, USUAL_INTERVAL)).multipliedBy(2));
+    return Collections.min(List.of(interval, USUAL_INTERVAL)).multipliedBy(2);
   }
 
   private static Maintenance maintenance(Home home, Lake lake, Lease.Terms terms, Duration quiet) {
     Settings settings = home.settings();
+    return new Maintenance(
+        lake,
+        closedDays(home, settings, lake, quiet),
+        afterClosedDays(home, settings, lake, quiet),
+        terms);
+  }
+
+  private static ClosedDays closedDays(Home home, Settings settings, Lake lake, Duration quiet) {
     DayChecks checks =
         DayChecks.of(
             settings.kafka(),
             settings.catalog(),
             PATIENCE.plus(settings.commitInterval().multipliedBy(2)),
             () -> Audits.rules(home, "maintain").text());
-    ClosedDays days =
-        new ClosedDays(lake, checks, new MaintainSettings(settings).closeAfter(), quiet);
-    return new Maintenance(lake, days, afterClosedDays(home, settings, lake, quiet), terms);
+    return new ClosedDays(lake, checks, new MaintainSettings(settings).closeAfter(), quiet);
+  }
+
+  private static Stage rewrites(
+      Home home,
+      Settings settings,
+      Duration quiet,
+      Function<CompactionSettings, Compaction> compaction) {
+    Duration longer = quiet.multipliedBy(REWRITES_WAIT_LONGER);
+    return new Stage(
+        REWRITES,
+        () -> compaction.apply(CompactionLines.read(settings, longer, scratch(home))),
+        true);
   }
 
   /** Rewrites, derived tables and book checkpoints, scheduled queries, retention, clean-up. */
   private static List<Stage> afterClosedDays(
       Home home, Settings settings, Lake lake, Duration quiet) {
-    Duration longer = quiet.multipliedBy(REWRITES_WAIT_LONGER);
     RetentionSettings retention = new RetentionSettings(settings);
     return List.of(
-        ahead(
-            () -> new Compaction(lake, CompactionLines.read(settings, longer, scratch(home))),
-            "settle",
-            "pack",
-            "fold"),
+        rewrites(home, settings, quiet, how -> new Compaction(lake, how)),
         ahead(() -> new Derived(lake, DerivedSettings.targetLag(settings)), Derived.TASK),
         onTime(() -> new BookCheckpoints(lake), BookCheckpoints.TASK),
         onTime(() -> QuerySettings.scheduled(home, lake), ScheduledQueries.TASK),

@@ -1,21 +1,14 @@
 package io.tapelake.deploy;
 
-import io.tapelake.alerting.Rules;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.Topics;
-import io.tapelake.jobs.ArchiveJob;
-import io.tapelake.jobs.DeriveJob;
-import io.tapelake.jobs.live.LiveJob;
-import io.tapelake.jobs.live.LiveSettings;
 import io.tapelake.tables.Lake;
-import java.time.Duration;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -73,21 +66,7 @@ final class FlinkMain {
     }
 
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
-    switch (job) {
-      case ARCHIVE ->
-          new ArchiveJob(
-                  settings.kafka(),
-                  settings.catalog(),
-                  settings.commitInterval(),
-                  settings.archiveParallelism())
-              .addTo(environment);
-      case DERIVE -> new DeriveJob(settings.catalog()).addTo(environment);
-      case LIVE -> {
-        LiveSettings live = settings.live().withThresholds(Rules.in(home.rulesFile()).text());
-        new LiveJob(settings.kafka(), settings.catalog(), live).addTo(environment);
-      }
-    }
-
+    job.addTo(environment, home, settings, null);
     return environment.getStreamGraph().getJobGraph();
   }
 
@@ -125,7 +104,7 @@ final class FlinkMain {
 
   private static Configuration config(Settings settings) {
     int port = settings.port(Key.FLINK_PORT);
-    return new Configuration()
+    return Job.restartForEver(new Configuration())
         .set(RestOptions.ADDRESS, Settings.LOOPBACK)
         .set(RestOptions.BIND_ADDRESS, Settings.LOOPBACK)
         .set(RestOptions.PORT, port)
@@ -139,14 +118,6 @@ final class FlinkMain {
         .set(WebOptions.SUBMIT_ENABLE, false)
         .set(WebOptions.CANCEL_ENABLE, false)
         .set(WebOptions.RESCALE_ENABLE, false)
-        .set(PipelineOptions.GENERIC_TYPES, false)
-        // This strategy never gives up unless it is told to.
-        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
-        .set(
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
-            Duration.ofMillis(500))
-        .set(
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
-            Duration.ofSeconds(5));
+        .set(PipelineOptions.GENERIC_TYPES, false);
   }
 }

@@ -32,6 +32,7 @@ final class ChoreSource extends SplitlessSource<Void> {
 
   @Override
   public SourceReader<Void, SourceSplit> createReader(SourceReaderContext context) {
+    Leftovers.endWithJob(context);
     return new Reader();
   }
 

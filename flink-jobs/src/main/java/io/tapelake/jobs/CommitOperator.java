@@ -46,6 +46,7 @@ final class CommitOperator extends AbstractStreamOperator<Void>
 
   @Override
   public void open() {
+    Leftovers.endWithJob(getRuntimeContext());
     this.pending = new EnumMap<>(EventTable.class);
     this.admin = kafka.admin();
     this.lake = Lake.open(catalog);

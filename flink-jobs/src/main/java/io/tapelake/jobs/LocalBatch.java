@@ -1,13 +1,9 @@
 package io.tapelake.jobs;
 
 import io.tapelake.events.TapelakeException;
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -23,11 +19,7 @@ public final class LocalBatch {
   /** The cluster starts with the job and ends with it. A failed task is not tried again. */
   public static StreamExecutionEnvironment environment(int parallelism, Configuration more) {
     Configuration config =
-        new Configuration(more)
-            .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
-            .set(PipelineOptions.GENERIC_TYPES, false)
-            .set(PipelineOptions.OBJECT_REUSE, true)
-            .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+        BatchCluster.batch(more)
             .set(RestOptions.ADDRESS, LOOPBACK)
             .set(RestOptions.BIND_ADDRESS, LOOPBACK)
             .set(RestOptions.BIND_PORT, "0")

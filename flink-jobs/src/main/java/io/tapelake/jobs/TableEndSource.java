@@ -23,6 +23,7 @@ final class TableEndSource extends SplitlessSource<Fetched> {
 
   @Override
   public SourceReader<Fetched, SourceSplit> createReader(SourceReaderContext context) {
+    Leftovers.endWithJob(context);
     return new TableEndReader(
         Fetcher.open(kafka, catalog, context.getIndexOfSubtask(), context.currentParallelism()));
   }

@@ -48,6 +48,7 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
 
   @Override
   public void open() {
+    Leftovers.endWithJob(getRuntimeContext());
     this.targets = new LinkedHashMap<>();
     this.unreadable = new UnreadableRecords(kafka);
     this.rows = getMetricGroup().counter("rowsWritten");

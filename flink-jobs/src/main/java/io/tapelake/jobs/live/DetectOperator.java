@@ -7,6 +7,7 @@ import io.tapelake.detection.Engine;
 import io.tapelake.detection.Measure;
 import io.tapelake.detection.Thresholds;
 import io.tapelake.events.kafka.KafkaSettings;
+import io.tapelake.jobs.Leftovers;
 import io.tapelake.reference.Reference;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
@@ -53,6 +54,7 @@ final class DetectOperator extends AbstractStreamOperator<Void>
 
   @Override
   public void open() throws Exception {
+    Leftovers.endWithJob(getRuntimeContext());
     this.shards = new HashMap<>();
     this.raised = new ArrayList<>();
     this.thresholds = Thresholds.parse(settings.thresholds(), "the job's settings");

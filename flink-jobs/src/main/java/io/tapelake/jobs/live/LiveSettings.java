@@ -20,8 +20,8 @@ public record LiveSettings(
     @Nullable String redisUrl)
     implements Serializable {
 
-  public LiveSettings withThresholds(String text) {
-    return new LiveSettings(text, maxWait, checkpointInterval, parallelism, redisUrl);
+  public LiveSettings with(String newThresholds, int newParallelism) {
+    return new LiveSettings(newThresholds, maxWait, checkpointInterval, newParallelism, redisUrl);
   }
 
   /** Leaves out the Redis address, which may hold a password. */

@@ -8,6 +8,7 @@ import io.tapelake.detection.Engine;
 import io.tapelake.detection.EventOrder;
 import io.tapelake.detection.Thresholds;
 import io.tapelake.events.Event;
+import io.tapelake.jobs.Leftovers;
 import io.tapelake.jobs.surveil.Messages.Raised;
 import io.tapelake.jobs.surveil.Messages.Row;
 import io.tapelake.reference.Reference;
@@ -44,6 +45,7 @@ final class DetectSymbols extends KeyedProcessFunction<String, Row, Raised> {
 
   @Override
   public void open(OpenContext context) {
+    Leftovers.endWithJob(getRuntimeContext());
     this.engines = new ArrayList<>();
     this.tied = new ArrayList<>();
     this.found = new ArrayList<>();

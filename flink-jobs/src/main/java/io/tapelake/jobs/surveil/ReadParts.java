@@ -2,6 +2,7 @@ package io.tapelake.jobs.surveil;
 
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.Column;
+import io.tapelake.jobs.Leftovers;
 import io.tapelake.jobs.surveil.Messages.Part;
 import io.tapelake.jobs.surveil.Messages.Row;
 import io.tapelake.tables.Lake;
@@ -32,6 +33,7 @@ final class ReadParts extends RichFlatMapFunction<Part, Row> {
 
   @Override
   public void open(OpenContext context) {
+    Leftovers.endWithJob(getRuntimeContext());
     this.lake = Lake.open(catalog);
     this.rows = new DayRows(lake, date);
   }

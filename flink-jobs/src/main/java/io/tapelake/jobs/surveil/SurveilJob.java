@@ -5,6 +5,7 @@ import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.detection.Alert;
 import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
+import io.tapelake.jobs.BatchCluster;
 import io.tapelake.jobs.LocalBatch;
 import io.tapelake.jobs.surveil.Messages.Part;
 import io.tapelake.jobs.surveil.Messages.Raised;
@@ -55,7 +56,7 @@ final class SurveilJob {
   }
 
   /** For each text of thresholds, every version of its alerts, oldest first. */
-  List<List<Alert>> run(List<String> thresholds, int parallelism) {
+  List<List<Alert>> run(List<String> thresholds, BatchCluster cluster, int parallelism) {
     List<List<Alert>> alerts = new ArrayList<>();
     thresholds.forEach(unused -> alerts.add(new ArrayList<>()));
     if (symbols.isEmpty()) {
@@ -63,7 +64,7 @@ final class SurveilJob {
     }
 
     try (StreamExecutionEnvironment environment =
-            LocalBatch.environment(parallelism, new Configuration());
+            cluster.environment(parallelism, new Configuration());
         CloseableIterator<Raised> results = start(environment, thresholds)) {
       while (results.hasNext()) {
         Raised raised = results.next();

@@ -13,6 +13,7 @@ import io.tapelake.events.EventTable;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.events.kafka.TopicReader;
 import io.tapelake.ingest.Archived;
+import io.tapelake.jobs.BatchCluster;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
@@ -23,13 +24,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 
-/** Runs the detectors over a stored day, in a Flink cluster inside this process. */
+/** Runs the detectors over a stored day, as a Flink batch job. */
 public final class Surveillance {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int ALERTS_PER_TRANSACTION = 2000;
 
   private final KafkaSettings kafka;
   private final CatalogSettings catalog;
+  private final BatchCluster cluster;
   private final int parallelism;
 
   /**
@@ -42,7 +44,14 @@ public final class Surveillance {
   /** The open alerts that other thresholds would add, those they would lose, and how many stay. */
   public record BackTest(List<Alert> gained, List<Alert> lost, int kept) {}
 
+  /** With a Flink cluster inside this process. */
   public Surveillance(KafkaSettings kafka, CatalogSettings catalog, int parallelism) {
+    this(kafka, catalog, BatchCluster.IN_PROCESS, parallelism);
+  }
+
+  public Surveillance(
+      KafkaSettings kafka, CatalogSettings catalog, BatchCluster cluster, int parallelism) {
+    this.cluster = cluster;
     this.kafka = kafka;
     this.catalog = catalog;
     this.parallelism = parallelism;
@@ -59,7 +68,8 @@ public final class Surveillance {
       // In this order, so that no live alert is superseded for rows that the job did not see.
       List<Alert> stored = StoredAlerts.of(kafka, lake, date);
       SurveilJob job = plan(lake, date);
-      Revision revision = Revision.of(stored, job.run(List.of(thresholds), parallelism).get(0));
+      Revision revision =
+          Revision.of(stored, job.run(List.of(thresholds), cluster, parallelism).get(0));
       List<Alert> versions = revision.versions();
       for (int from = 0; from < versions.size(); from += ALERTS_PER_TRANSACTION) {
         log.publish(
@@ -74,7 +84,8 @@ public final class Surveillance {
   /** Runs the day under both texts of thresholds, and records nothing. */
   public BackTest backTest(LocalDate date, String thresholds, String others) {
     try (Lake lake = Lake.open(catalog)) {
-      List<List<Alert>> runs = plan(lake, date).run(List.of(thresholds, others), parallelism);
+      List<List<Alert>> runs =
+          plan(lake, date).run(List.of(thresholds, others), cluster, parallelism);
       Map<String, Alert> usual = open(runs.get(0));
       Map<String, Alert> tried = open(runs.get(1));
       List<Alert> lost = without(usual, tried);
