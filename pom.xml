@@ -47,6 +47,7 @@
     <module>deploy/trino</module>
     <module>deploy</module>
     <module>cli</module>
+    <module>job-jar</module>
     <module>fault-test</module>
     <module>benchmarks</module>
   </modules>
