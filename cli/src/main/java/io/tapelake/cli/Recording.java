@@ -112,6 +112,7 @@ final class Recording {
     try {
       return Audits.spool(tapelake.home(), "cli").map(spool -> spool.start(event));
     } catch (TapelakeException e) {
+      // The attempt at the end says why.
       if (isEmergency() || words.get(0).equals("down")) {
         return Optional.empty();
       }

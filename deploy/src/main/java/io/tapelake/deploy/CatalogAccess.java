@@ -1,7 +1,8 @@
 package io.tapelake.deploy;
 
+import io.tapelake.access.Engine;
+import io.tapelake.access.PolicyFile;
 import io.tapelake.audit.AuditEvent;
-import io.tapelake.audit.AuditTable;
 import io.tapelake.audit.Spool;
 import io.tapelake.catalog.CatalogRules;
 import io.tapelake.catalog.CatalogRules.Grants;
@@ -12,8 +13,6 @@ import java.util.Map;
 
 /** The local catalog's clients, what each may do, and the record of what was refused. */
 final class CatalogAccess {
-  static final String READER = "reader";
-
   private CatalogAccess() {}
 
   static Map<String, String> clients(Settings settings) {
@@ -22,27 +21,31 @@ final class CatalogAccess {
         settings.secret(Key.CLIENT_SECRET),
         Settings.CATALOG_CLIENT_TRINO,
         settings.secret(Key.TRINO_SECRET),
-        READER,
+        Engine.READER,
         settings.secret(Key.READER_SECRET));
   }
 
   static CatalogRules rules(Home home, Settings settings) {
     Spool spool = new Spool(Audits.folder(home), "catalog");
+    PolicyFile policy = settings.policyFile();
     return new CatalogRules(
         settings.values().duration(Key.TOKEN_LIFETIME, "1s"),
-        CatalogAccess::allows,
+        (client, use, schema, name) -> allows(policy.current().engine(client), use, schema, name),
         refusal -> spool.record(event(refusal)));
   }
 
-  private static boolean allows(String client, Use use, String schema, String name) {
-    if (use == Use.READ || client.equals(Settings.CATALOG_CLIENT)) {
-      return true;
+  private static boolean allows(Engine engine, Use use, String schema, String name) {
+    if (!schema.equalsIgnoreCase(Lake.SCHEMA)) {
+      // The policy names only our schema's tables, so the rest go with `all`.
+      return engine.write().all() || (use == Use.READ && engine.read().all());
     }
 
-    boolean isReserved =
-        schema.equalsIgnoreCase(Lake.SCHEMA)
-            && (name.equalsIgnoreCase(AuditTable.NAME) || name.equals(Grants.SCHEMA_ITSELF));
-    return !isReserved && !client.equals(READER);
+    if (name.equals(Grants.SCHEMA_ITSELF)) {
+      // Its properties say where every table's location is recorded.
+      return engine.name().equals(Engine.TAPELAKE);
+    }
+
+    return use == Use.READ ? engine.mayRead(name) : engine.mayWrite(name);
   }
 
   private static AuditEvent event(Refusal refusal) {

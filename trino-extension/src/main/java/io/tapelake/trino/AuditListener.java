@@ -22,7 +22,9 @@ import java.util.regex.Pattern;
 final class AuditListener implements EventListener {
   // Known by their text. A client chooses its source and tags, and could hide behind those.
   private static final Pattern PROBE = Pattern.compile("(?i)\\s*SELECT\\s+(1|version\\(\\))\\s*");
-  private static final Pattern IMPERSONATION = Pattern.compile("cannot impersonate user (.*)");
+  private static final Pattern IMPERSONATION =
+      Pattern.compile("Access Denied: (?:User \\S+ c|C)annot impersonate user (\\S+)");
+  private static final Pattern DENIED_TABLE = Pattern.compile("\\blake\\.surveillance\\.(\\S+)");
   private static final Set<String> NOT_READY = Set.of("SERVER_STARTING_UP");
   private static final Set<String> READS = Set.of("SELECT", "EXPLAIN", "DESCRIBE");
   // A driver sends these around each EXECUTE, whose row has the statement.
@@ -94,14 +96,17 @@ final class AuditListener implements EventListener {
     details.put("error", code);
     boolean isRefused = code.equals("PERMISSION_DENIED");
     Matcher other = IMPERSONATION.matcher(reason);
-    if (isRefused && other.find()) {
+    if (isRefused && other.lookingAt()) {
       // The session's user is then the one who did nothing.
       String person = context.getPrincipal().orElse(context.getOriginalUser());
       return new AuditSpool.Event(time, person, "IMPERSONATE", other.group(1), "REFUSED", details);
     }
 
+    // Trino lists no tables for a statement that it has refused.
+    Matcher denied = DENIED_TABLE.matcher(reason);
+    String object = isRefused && denied.find() ? denied.group(1) : tables.object();
     String outcome = isRefused ? "REFUSED" : "FAILED";
-    return new AuditSpool.Event(time, context.getUser(), action, tables.object(), outcome, details);
+    return new AuditSpool.Event(time, context.getUser(), action, object, outcome, details);
   }
 
   private static String action(QueryMetadata query, QueryContext context) {
