@@ -58,7 +58,7 @@ public final class Checker implements Closeable {
    * Compares {@code executions}, {@code alerts} and {@code commits}, which follow a little later.
    */
   public List<Comparison> derived() {
-    return List.of(executions(), alerts(), compare(snapshots()));
+    return List.of(executions(), alerts(), commits());
   }
 
   public Comparison executions() {
@@ -148,13 +148,26 @@ public final class Checker implements Closeable {
     return comparison.finish();
   }
 
+  /** A killed command's row reaches {@code audit} a minute later, so that table never rests. */
+  private Comparison commits() {
+    Comparison comparison = new Comparison(snapshots());
+    scan(
+        "commits",
+        row -> {
+          if (!Row.text(row.apply("table_name")).equals("audit")) {
+            comparison.read(row);
+          }
+        });
+    return comparison.finish();
+  }
+
   /**
    * Sequence numbers say which commits a table has had, and its snapshots what some of them were.
    */
   private Expected snapshots() {
     Expected commits = new Expected("commits", "table_name", "sequence_number");
     for (TableIdentifier table : catalog.listTables(SCHEMA)) {
-      if (!table.name().equals(commits.table())) {
+      if (!table.name().equals(commits.table()) && !table.name().equals("audit")) {
         TreeMap<Long, Snapshot> kept = new TreeMap<>();
         load(table.name()).snapshots().forEach(one -> kept.put(one.sequenceNumber(), one));
         for (long number = 1; !kept.isEmpty() && number <= kept.lastKey(); number++) {
