@@ -62,8 +62,8 @@ public final class Audits {
             || readable(home)
                 .filter(
                     settings ->
-                        !settings.isLocal(Service.CATALOG)
-                            || !settings.isLocal(Service.KAFKA)
+                        hasOutsideCatalog(settings)
+                            || settings.values().has(Key.OUTSIDE_KAFKA)
                             || settings.has(Key.CLIENT_SECRET))
                 .isPresent();
     return isOwners ? Optional.of(new Spool(folder(home), source)) : Optional.empty();
@@ -85,7 +85,7 @@ public final class Audits {
   /** Collects on a thread, if the catalog is outside. The result commits the rest and stops. */
   public static Runnable collectIfOutside(Home home, Consumer<String> warnings) {
     return readable(home)
-        .filter(settings -> !settings.isLocal(Service.CATALOG))
+        .filter(Audits::hasOutsideCatalog)
         .map(settings -> follow(home, settings, warnings))
         .orElse(() -> {});
   }
@@ -142,6 +142,11 @@ public final class Audits {
                                 .formatted(
                                     table.tableName(), column.name(), column.tag(), column.type())))
         .collect(Collectors.joining("\n"));
+  }
+
+  // In a person's home no server is local, and no catalog is named either.
+  private static boolean hasOutsideCatalog(Settings settings) {
+    return settings.values().has(Key.OUTSIDE_CATALOG);
   }
 
   private static Optional<Settings> readable(Home home) {

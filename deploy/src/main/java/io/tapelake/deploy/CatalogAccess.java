@@ -9,6 +9,7 @@ import io.tapelake.catalog.CatalogRules.Grants;
 import io.tapelake.catalog.CatalogRules.Refusal;
 import io.tapelake.catalog.CatalogRules.Use;
 import io.tapelake.tables.Lake;
+import java.util.HashMap;
 import java.util.Map;
 
 /** The local catalog's clients, what each may do, and the record of what was refused. */
@@ -16,13 +17,14 @@ final class CatalogAccess {
   private CatalogAccess() {}
 
   static Map<String, String> clients(Settings settings) {
-    return Map.of(
-        Settings.CATALOG_CLIENT,
-        settings.secret(Key.CLIENT_SECRET),
-        Settings.CATALOG_CLIENT_TRINO,
-        settings.secret(Key.TRINO_SECRET),
-        Engine.READER,
-        settings.secret(Key.READER_SECRET));
+    Map<String, String> secrets = new HashMap<>();
+    secrets.put(Engine.TAPELAKE, settings.secret(Key.CLIENT_SECRET));
+    secrets.put(Engine.TRINO, settings.secret(Key.TRINO_SECRET));
+    if (settings.has(Key.READER_SECRET)) {
+      secrets.put(Engine.READER, settings.secret(Key.READER_SECRET));
+    }
+
+    return secrets;
   }
 
   static CatalogRules rules(Home home, Settings settings) {
