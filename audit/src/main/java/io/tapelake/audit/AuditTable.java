@@ -8,6 +8,7 @@ import io.tapelake.tables.Lake;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -56,17 +57,21 @@ public final class AuditTable {
   /**
    * Adds, in one commit, the entries that the table lacks.
    *
-   * @param entries at least one, in order of time
+   * @param entries at least one
    * @return how many it added, or -1 if another commit came first
    */
   static int add(Lake lake, List<Entry> entries) {
     Journal table = Journal.load(lake, NAME);
-    Expression period =
+    List<Long> times = entries.stream().map(AuditTable::micros).toList();
+    // The times skip files. Iceberg gives up on a long list of them, and then the range must do.
+    Expression theirs =
         Expressions.and(
-            Expressions.greaterThanOrEqual(TIME, micros(entries.get(0))),
-            Expressions.lessThanOrEqual(TIME, micros(entries.get(entries.size() - 1))));
+            Expressions.greaterThanOrEqual(TIME, Collections.min(times)),
+            Expressions.lessThanOrEqual(TIME, Collections.max(times)),
+            Expressions.in(TIME, times),
+            Expressions.in(ID, entries.stream().map(Entry::id).toList()));
     Set<Object> known = new HashSet<>();
-    table.rows(period, ID, TIME).forEach(row -> known.add(row.getField(ID)));
+    table.rows(theirs, ID, TIME).forEach(row -> known.add(row.getField(ID)));
     List<Record> rows = new ArrayList<>();
     for (Entry entry : entries) {
       if (known.add(entry.id())) {
