@@ -17,7 +17,12 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
+import io.tapelake.deploy.HomeConsole;
+import io.tapelake.detection.Rule;
+import io.tapelake.queries.AlertQueries;
+import io.tapelake.queries.NamedRows;
 import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -53,11 +58,16 @@ final class DemoCommand extends Subcommand {
 
     terminal.say("");
     terminal.say("The strongest alert of each rule, from Trino:");
+    List<String> best = new ArrayList<>();
     try (Trino trino = Trino.connect(settings.trinoUrl(), settings.trinoProperties());
         ResultPrinter printer = tapelake.printer();
         InputStream sql = DemoCommand.class.getResourceAsStream("demo.sql")) {
       trino.run(
           new String(Objects.requireNonNull(sql).readAllBytes(), StandardCharsets.UTF_8), printer);
+      new AlertQueries(trino)
+          .list(
+              new AlertQueries.Filter(DAY, Rule.SPOOFING.ruleName(), null, null, 0, false, 1),
+              new NamedRows(alert -> best.add("/alerts/" + alert.get("alert_id"))));
     }
 
     terminal.say("");
@@ -69,6 +79,12 @@ final class DemoCommand extends Subcommand {
     terminal.say("  tapelake status");
     terminal.say("  tapelake down");
     terminal.say("docs/walkthrough.md follows the spoofing alert to a verified evidence pack.");
+    if (HomeConsole.isReachable(tapelake.home())) {
+      terminal.say("");
+      terminal.say("See it in the console. " + ConsoleCommand.TERMS);
+      terminal.say(HomeConsole.link(tapelake.home(), best.isEmpty() ? "/" : best.get(0)));
+    }
+
     return ExitCode.OK;
   }
 

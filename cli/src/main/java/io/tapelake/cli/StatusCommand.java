@@ -2,7 +2,7 @@ package io.tapelake.cli;
 
 import io.tapelake.deploy.LakeUpkeep;
 import io.tapelake.deploy.ServiceStatus;
-import io.tapelake.deploy.Settings;
+import io.tapelake.deploy.Surveys;
 import io.tapelake.health.Report;
 import io.tapelake.health.Server;
 import io.tapelake.health.Survey;
@@ -32,18 +32,6 @@ final class StatusCommand extends Subcommand {
   }
 
   static Survey survey(Tapelake tapelake) {
-    Settings settings = tapelake.home().settings();
-    return new Survey(
-        () -> tapelake.stack().status().stream().map(StatusCommand::server).toList(),
-        settings::kafka,
-        settings::catalog,
-        settings.limits(),
-        new LakeUpkeep(settings),
-        Clock.systemUTC());
-  }
-
-  private static Server server(ServiceStatus status) {
-    return new Server(
-        status.service(), status.healthy(), status.state(), status.address(), status.log());
+    return Surveys.of(tapelake.home());
   }
 }

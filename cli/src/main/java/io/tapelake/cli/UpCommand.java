@@ -9,7 +9,7 @@ import picocli.CommandLine.ExitCode;
 @Command(
     name = "up",
     description =
-        "Starts Kafka, the catalog, Flink and Trino on loopback, and prints their addresses.")
+        "Starts Kafka, the catalog, Flink, Trino and the console on loopback, and prints their addresses.")
 final class UpCommand extends Subcommand {
   @Override
   public Integer call() {

@@ -43,6 +43,18 @@ record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath,
         logLevel("org.apache.kafka", "warn"));
   }
 
+  static Jvm console(List<Path> classPath) {
+    return own(
+        LocalConsole.DAEMON,
+        HomeConsole.class,
+        classPath,
+        "-Xms64m",
+        "-XX:+UseSerialGC",
+        logLevel("io.javalin", "warn"),
+        logLevel("org.apache", "warn"),
+        logLevel("org.eclipse.jetty", "warn"));
+  }
+
   static Jvm scheduler(List<Path> classPath) {
     return own(
         Scheduled.SCHEDULER,

@@ -13,8 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Kafka, the REST catalog, Flink and Trino, each a process of its own on loopback, and the
- * scheduler of their maintenance.
+ * Kafka, the REST catalog, Flink and Trino, each a process of its own on loopback, with the
+ * scheduler of their maintenance and the console.
  *
  * <p>All that is known of them is kept in the home, so one process can start them and another stop
  * them. A server that the settings place outside is used and checked, and never started or stopped.
@@ -25,7 +25,7 @@ public final class LocalStack {
   // Each before what it uses, so that it neither fails nor fills its log with their loss.
   private static final List<List<Daemon>> STOP_ORDER =
       List.of(
-          List.of(Scheduled.SCHEDULER),
+          List.of(Scheduled.SCHEDULER, LocalConsole.DAEMON),
           List.of(Scheduled.RUN),
           List.of(Service.FLINK, Service.TRINO),
           List.of(Service.KAFKA, Service.CATALOG));
@@ -66,6 +66,7 @@ public final class LocalStack {
         () -> {
           List<Daemon> all = new ArrayList<>(ALL);
           all.addAll(List.of(Scheduled.values()));
+          all.add(LocalConsole.DAEMON);
           List<Daemon> alive = all.stream().filter(this::isAlive).toList();
           progress.accept(alive.isEmpty() ? idle : "Stopping " + Service.titles(alive));
           Disk.delete(readyMark());
@@ -109,6 +110,7 @@ public final class LocalStack {
               home.log(Scheduled.SCHEDULER)));
     }
 
+    new LocalConsole(home, settings).status().ifPresent(statuses::add);
     return List.copyOf(statuses);
   }
 
@@ -152,13 +154,15 @@ public final class LocalStack {
     Settings settings = Setup.complete(home);
     Rules.in(home.rulesFile());
     boolean isScheduled = isScheduled(settings);
+    LocalConsole console = new LocalConsole(home, settings);
+    console.check();
     List<Service> local = ALL.stream().filter(settings::isLocal).toList();
     List<Service> missing = local.stream().filter(service -> !isAlive(service)).toList();
     checkUnchanged(settings, local.stream().filter(this::isAlive).toList(), progress);
     if (missing.isEmpty() && !local.isEmpty() && Files.exists(readyMark())) {
       new Readiness(home, settings).await(step -> {}, progress);
       progress.accept("The stack in " + home + " is already running.");
-      schedule(isScheduled, progress);
+      accompany(isScheduled, console, progress);
       return;
     }
 
@@ -180,7 +184,7 @@ public final class LocalStack {
     } catch (Readiness.JobFailure e) {
       // The cure may well be a line of SQL.
       Disk.write(readyMark(), "");
-      schedule(isScheduled, progress);
+      accompany(isScheduled, console, progress);
       throw e;
     } catch (RuntimeException e) {
       try {
@@ -192,7 +196,7 @@ public final class LocalStack {
       throw e;
     }
 
-    schedule(isScheduled, progress);
+    accompany(isScheduled, console, progress);
   }
 
   /** Where the jobs run elsewhere, so does maintenance. A bad value fails here, and not unseen. */
@@ -201,6 +205,16 @@ public final class LocalStack {
     maintain.heapMegabytes();
     maintain.closeAfter();
     return maintain.interval().isPresent() && settings.isLocal(Service.FLINK);
+  }
+
+  /** The servers do not need these, so they stay up if one of these cannot start. */
+  private void accompany(boolean isScheduled, LocalConsole console, Consumer<String> progress) {
+    schedule(isScheduled, progress);
+    if (!console.isWanted()) {
+      stop(List.of(LocalConsole.DAEMON));
+    } else if (!isAlive(LocalConsole.DAEMON)) {
+      console.start(copyJars(), progress);
+    }
   }
 
   private void schedule(boolean isWanted, Consumer<String> progress) {
@@ -252,8 +266,8 @@ public final class LocalStack {
     if (services.stream().anyMatch(service -> service != Service.TRINO)) {
       List<Path> classPath = copyJars();
       if (ALL.stream().noneMatch(this::isAlive)) {
-        // It would go on with the jars of an earlier build.
-        stop(List.of(Scheduled.values()));
+        // They would go on with the jars of an earlier build.
+        stop(List.of(Scheduled.SCHEDULER, Scheduled.RUN, LocalConsole.DAEMON));
         new Jars(home).keepOnly(classPath);
       }
 

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -53,7 +54,11 @@ final class Ports {
   }
 
   static void requireFree(Home home, Settings settings, Service service) {
-    for (Key key : service.ports()) {
+    requireFree(home, settings, service, service.ports());
+  }
+
+  static void requireFree(Home home, Settings settings, Daemon service, List<Key> keys) {
+    for (Key key : keys) {
       if (!isFree(settings.port(key))) {
         throw new TapelakeException(
             "Cannot start %s, as port %d is taken: free it, or change %s in %s."

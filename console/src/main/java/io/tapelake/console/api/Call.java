@@ -5,12 +5,17 @@ import io.javalin.http.Context;
 import io.tapelake.access.Gate;
 import io.tapelake.access.Person;
 import io.tapelake.queries.Trino;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.slf4j.LoggerFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -26,6 +31,7 @@ public final class Call implements AutoCloseable {
   private final Person person;
   private final Supplier<Optional<Person>> personNow;
   private final Map<String, String> details = new LinkedHashMap<>();
+  private final Deque<Closeable> resources = new ArrayDeque<>();
   private @Nullable Parameters body;
   private @Nullable Trino trino;
   private @Nullable Path scratch;
@@ -48,8 +54,7 @@ public final class Call implements AutoCloseable {
     try {
       byte[] bytes = context.bodyInputStream().readNBytes(MAX_BODY_BYTES + 1);
       if (bytes.length > MAX_BODY_BYTES) {
-        throw new Refusal(
-            Refusal.Code.TOO_LARGE, "Cannot read a body of over " + MAX_BODY_BYTES + " bytes.");
+        throw tooLarge(MAX_BODY_BYTES);
       }
 
       JsonNode json = Json.parse(bytes);
@@ -82,6 +87,7 @@ public final class Call implements AutoCloseable {
     if (trino == null) {
       Gate gate = services.gate();
       trino = Trino.connect(gate.trinoUrl(), gate.trinoProperties(person));
+      closeAfter(trino::close);
     }
 
     return trino;
@@ -105,10 +111,36 @@ public final class Call implements AutoCloseable {
     return body;
   }
 
+  /** Saves a body of any type as a file in {@link #scratch}. */
+  public Path upload(long maxBytes) throws IOException {
+    Path file = Files.createTempFile(scratch(), "upload", "");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      InputStream in = context.bodyInputStream();
+      long size = 0;
+      for (byte[] part; (part = in.readNBytes(MAX_BODY_BYTES)).length > 0; ) {
+        size += part.length;
+        if (Math.max(size, context.req().getContentLengthLong()) > maxBytes) {
+          throw tooLarge(maxBytes);
+        }
+
+        out.write(part);
+      }
+    }
+
+    return file;
+  }
+
+  /** Closes something once the reply is sent, or the request has failed. */
+  public void closeAfter(Closeable resource) {
+    resources.push(resource);
+  }
+
   /** An empty folder, which is deleted once the reply is sent. */
   public Path scratch() throws IOException {
     if (scratch == null) {
-      scratch = Files.createTempDirectory(services.scratch(), "call");
+      Path folder = Files.createTempDirectory(services.scratch(), "call");
+      closeAfter(() -> delete(folder));
+      scratch = folder;
     }
 
     return scratch;
@@ -124,18 +156,23 @@ public final class Call implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    if (trino != null) {
-      trino.close();
-    }
-
-    if (scratch != null) {
-      List<Path> paths;
-      try (Stream<Path> walk = Files.walk(scratch)) {
-        paths = walk.sorted(Comparator.reverseOrder()).toList();
+  public void close() {
+    for (Closeable resource : resources) {
+      try {
+        resource.close();
+      } catch (IOException | RuntimeException e) {
+        LoggerFactory.getLogger(Call.class).warn("Cannot clean up after a request", e);
       }
+    }
+  }
 
-      for (Path path : paths) {
+  private static Refusal tooLarge(long maxBytes) {
+    return new Refusal(Refusal.Code.TOO_LARGE, "Cannot read a body of over " + maxBytes + " bytes.");
+  }
+
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> walk = Files.walk(folder)) {
+      for (Path path : walk.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(path);
       }
     }

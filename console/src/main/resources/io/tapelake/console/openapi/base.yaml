@@ -8,7 +8,33 @@ info:
 security:
   - basic: []
   - session: []
-paths: {}
+paths:
+  /v1/session:
+    post:
+      operationId: signIn
+      tags: [session]
+      summary: Opens a session and sets its cookie.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              oneOf:
+                - required: [user, password]
+                - required: [token]
+              properties:
+                user: { type: string }
+                password: { type: string, format: password }
+                token: { type: string, description: From a link that `tapelake console` printed. }
+      responses:
+        "200":
+          description: Who is now signed in.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Me" }
+        default: { $ref: "#/components/responses/Error" }
 components:
   securitySchemes:
     basic: { type: http, scheme: basic }

@@ -45,6 +45,11 @@ export async function post(path, body) {
   return (await send(path, posting(body))).json();
 }
 
+/** @param {string} path */
+export async function remove(path) {
+  await send(path, { method: "DELETE" });
+}
+
 /**
  * Saves a file under the name that the server gives it, which is returned. With a body it posts.
  *

@@ -34,7 +34,8 @@ export function navigate(address) {
  * Replaces the address's query string, without showing the page anew.
  *
  * @param {import("./api.js").Query} query
+ * @param {object | null} [state] is `history.state` when someone goes back to this page
  */
-export function keepInUrl(query) {
-  history.replaceState(null, "", url(location.pathname, query));
+export function keepInUrl(query, state = null) {
+  history.replaceState(state, "", url(location.pathname, query));
 }
