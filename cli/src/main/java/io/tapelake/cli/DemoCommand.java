@@ -1,9 +1,13 @@
 package io.tapelake.cli;
 
-import io.tapelake.alerting.Rules;
+import io.tapelake.deploy.Audits;
+import io.tapelake.deploy.HomeConsole;
 import io.tapelake.deploy.Settings;
+import io.tapelake.detection.Rule;
 import io.tapelake.events.DecodeOptions;
 import io.tapelake.ingest.FeedFile;
+import io.tapelake.queries.AlertQueries;
+import io.tapelake.queries.NamedRows;
 import io.tapelake.queries.Trino;
 import io.tapelake.reference.CsvOptions;
 import io.tapelake.reference.ReferenceFile;
@@ -19,10 +23,6 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import io.tapelake.deploy.HomeConsole;
-import io.tapelake.detection.Rule;
-import io.tapelake.queries.AlertQueries;
-import io.tapelake.queries.NamedRows;
 import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -53,7 +53,7 @@ final class DemoCommand extends Subcommand {
 
     terminal.say("");
     try (ResultPrinter counts = new TablePrinter(terminal.err())) {
-      SurveilCommand.record(settings, DAY, Rules.in(tapelake.home().rulesFile()), terminal, counts);
+      SurveilCommand.record(settings, DAY, Audits.rules(tapelake.home(), "cli"), terminal, counts);
     }
 
     terminal.say("");

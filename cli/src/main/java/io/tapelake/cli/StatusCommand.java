@@ -1,12 +1,8 @@
 package io.tapelake.cli;
 
-import io.tapelake.deploy.LakeUpkeep;
-import io.tapelake.deploy.ServiceStatus;
 import io.tapelake.deploy.Surveys;
 import io.tapelake.health.Report;
-import io.tapelake.health.Server;
 import io.tapelake.health.Survey;
-import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;

@@ -28,6 +28,11 @@ final class UpCommand extends Subcommand {
                 service.log()));
       }
     }
-    return services.stream().allMatch(ServiceStatus::healthy) ? ExitCode.OK : ExitCode.SOFTWARE;
+    return services.stream().allMatch(UpCommand::isUp) ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  // Jobs can be submitted to an outside Flink only once `up` has made the topics and tables.
+  private static boolean isUp(ServiceStatus service) {
+    return service.healthy() || service.state().endsWith("job not started");
   }
 }

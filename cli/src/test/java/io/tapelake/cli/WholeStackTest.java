@@ -145,7 +145,7 @@ class WholeStackTest {
     run("ingest", before).lines();
 
     List<ProcessHandle> servers = ProcessHandle.current().children().toList();
-    assertThat(servers).hasSize(4);
+    assertThat(servers).hasSize(5);
     servers.forEach(ProcessHandle::destroyForcibly);
     servers.forEach(server -> server.onExit().join());
     assertThat(run("status").status()).isEqualTo(1);

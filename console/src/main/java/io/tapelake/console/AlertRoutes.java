@@ -1,9 +1,9 @@
 package io.tapelake.console;
 
 import io.tapelake.console.api.Call;
+import io.tapelake.console.api.EventStreams;
 import io.tapelake.console.api.JsonRows;
 import io.tapelake.console.api.Parameters;
-import io.tapelake.console.api.EventStreams;
 import io.tapelake.console.api.Reply;
 import io.tapelake.console.api.Route;
 import io.tapelake.console.api.RouteGroup;
@@ -11,7 +11,6 @@ import io.tapelake.queries.AlertQueue;
 import io.tapelake.queries.AlertQueue.Place;
 import io.tapelake.queries.AlertQueue.State;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +34,9 @@ final class AlertRoutes implements RouteGroup {
   @Override
   public List<Route> routes() {
     return List.of(
-        Route.get("/v1/alerts", AlertRoutes::page), Route.get(AlertStream.PATH, call -> streams.open(call, () -> new AlertStream(call.services()))));
+        Route.get("/v1/alerts", AlertRoutes::page),
+        Route.get(
+            AlertStream.PATH, call -> streams.open(call, () -> new AlertStream(call.services()))));
   }
 
   @Override
@@ -53,7 +54,8 @@ final class AlertRoutes implements RouteGroup {
             query.text("symbol").orElse(null),
             query.text("assignee").orElse(null),
             query
-                .parsed("state", "a list of " + Arrays.toString(State.values()), AlertRoutes::states)
+                .parsed(
+                    "state", "a list of " + Arrays.toString(State.values()), AlertRoutes::states)
                 .orElse(Set.of()));
     Place after = query.parsed("after", "the `next` of a page", Place::parse).orElse(null);
     int limit = query.number("limit", 1, MAX_PAGE, 50);

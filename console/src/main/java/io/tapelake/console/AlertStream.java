@@ -1,28 +1,19 @@
 package io.tapelake.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.javalin.http.Context;
 import io.tapelake.access.Person;
 import io.tapelake.alerting.AlertRows;
-import io.tapelake.audit.AuditEvent;
 import io.tapelake.audit.Audit;
+import io.tapelake.audit.AuditEvent;
 import io.tapelake.console.api.EventStreams;
 import io.tapelake.console.api.Services;
-import io.tapelake.console.api.Json;
-import io.tapelake.console.api.Reply;
 import io.tapelake.detection.Alert;
 import io.tapelake.events.Batch;
 import io.tapelake.events.kafka.TopicFollower;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -85,7 +76,8 @@ final class AlertStream implements EventStreams.Source, TopicFollower.Listener {
       Map<String, String> details =
           Map.of("alert_ids", ids, "masked", Boolean.toString(!person.seesClients()));
       audit.record(
-          new AuditEvent(person.name(), "READ", "GET " + PATH, AuditEvent.Outcome.ALLOWED, details));
+          new AuditEvent(
+              person.name(), "READ", "GET " + PATH, AuditEvent.Outcome.ALLOWED, details));
     }
 
     return seen;

@@ -28,7 +28,8 @@ final class Description {
     ObjectNode part = read(group);
     Set<String> described = new TreeSet<>();
     for (Map.Entry<String, JsonNode> path : part.path("paths").properties()) {
-      path.getValue().propertyStream()
+      path.getValue()
+          .propertyStream()
           .map(Map.Entry::getKey)
           .filter(key -> !key.equals("parameters"))
           .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + " " + path.getKey()));

@@ -97,7 +97,8 @@ final class Guard {
   private static void check(Call call, Route route, Set<String> parameters) {
     Permission needed = route.permission();
     if (needed != null && !call.person().may(needed)) {
-      throw Refusal.forbidden("Cannot do that: none of your roles has the permission " + needed + ".");
+      throw Refusal.forbidden(
+          "Cannot do that: none of your roles has the permission " + needed + ".");
     }
 
     // A misspelt filter would widen the answer unseen.

@@ -63,7 +63,8 @@ final class HealthRoutes implements RouteGroup {
     boolean seesAccounts = call.person().isUnrestricted();
     Map<String, List<Map<String, @Nullable Object>>> figures = new LinkedHashMap<>();
     for (Kind kind : Kind.values()) {
-      figures.put(kind.id(), report.rows(kind).stream().map(row -> figures(row, seesAccounts)).toList());
+      figures.put(
+          kind.id(), report.rows(kind).stream().map(row -> figures(row, seesAccounts)).toList());
     }
 
     List<Trouble> problems =
@@ -107,7 +108,9 @@ final class HealthRoutes implements RouteGroup {
     row.put("tier", usage.tier());
     row.put("files", usage.files());
     row.put("bytes", usage.totalBytes());
-    usage.bytes().forEach((use, bytes) -> row.put(use.name().toLowerCase(Locale.ROOT) + "_bytes", bytes));
+    usage
+        .bytes()
+        .forEach((use, bytes) -> row.put(use.name().toLowerCase(Locale.ROOT) + "_bytes", bytes));
     row.put("monthly_usd", usage.monthlyDollars().setScale(6, RoundingMode.HALF_UP));
     return row;
   }

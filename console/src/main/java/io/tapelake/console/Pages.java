@@ -17,7 +17,8 @@ final class Pages {
       Map.of("js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
   private static final Map<String, String> VENDOR =
-      Map.of("vendor/uplot.js", UPLOT + "uPlot.esm.js", "vendor/uplot.css", UPLOT + "uPlot.min.css");
+      Map.of(
+          "vendor/uplot.js", UPLOT + "uPlot.esm.js", "vendor/uplot.css", UPLOT + "uPlot.min.css");
 
   private Pages() {}
 

@@ -21,7 +21,7 @@ final class Sessions {
   private final InstantSource clock;
   private final Map<String, Session> sessions = new HashMap<>();
 
-  private record Session(Identity identity, Instant opened, Instant used) {
+  private record Session(String user, Instant opened, Instant used) {
     boolean isOver(Instant now) {
       return now.isAfter(used.plus(IDLE)) || now.isAfter(opened.plus(LIFETIME));
     }
@@ -32,12 +32,12 @@ final class Sessions {
   }
 
   /** Returns the cookie's value. A person with too many sessions loses the least used. */
-  synchronized String open(Identity identity) {
+  synchronized String open(String user) {
     Instant now = clock.instant();
     sessions.values().removeIf(session -> session.isOver(now));
     List<String> surplus =
         sessions.entrySet().stream()
-            .filter(entry -> entry.getValue().identity().equals(identity))
+            .filter(entry -> entry.getValue().user().equals(user))
             .sorted((a, b) -> b.getValue().used().compareTo(a.getValue().used()))
             .skip(MAX_EACH - 1)
             .map(Map.Entry::getKey)
@@ -47,22 +47,21 @@ final class Sessions {
     byte[] bytes = new byte[32];
     random.nextBytes(bytes);
     String cookie = HexFormat.of().formatHex(bytes);
-    sessions.put(cookie, new Session(identity, now, now));
+    sessions.put(cookie, new Session(user, now, now));
     return cookie;
   }
 
   /** Does not count as a use, so an open stream keeps no session alive. */
-  synchronized Optional<Identity> find(String cookie) {
+  synchronized Optional<String> find(String cookie) {
     return Optional.ofNullable(sessions.get(cookie))
         .filter(session -> !session.isOver(clock.instant()))
-        .map(Session::identity);
+        .map(Session::user);
   }
 
   synchronized void use(String cookie) {
     Instant now = clock.instant();
     sessions.computeIfPresent(
-        cookie,
-        (same, old) -> old.isOver(now) ? null : new Session(old.identity(), old.opened(), now));
+        cookie, (same, old) -> old.isOver(now) ? null : new Session(old.user(), old.opened(), now));
   }
 
   synchronized void end(String cookie) {

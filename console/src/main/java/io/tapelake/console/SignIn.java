@@ -57,15 +57,15 @@ final class SignIn {
   Supplier<Optional<Person>> identify(Trail.Entry entry) {
     String authorization = entry.context.header("Authorization");
     if (authorization != null) {
-      Identity identity = Identity.of(basic(authorization, entry), gate);
+      String user = basic(authorization, entry).name();
       Instant end = clock.instant().plus(Sessions.LIFETIME);
-      return () -> clock.instant().isAfter(end) ? Optional.empty() : identity.person(gate);
+      return () -> clock.instant().isAfter(end) ? Optional.empty() : gate.person(user);
     }
 
     String cookie = cookie(entry.context);
     sessions.use(cookie);
     return () -> {
-      Optional<Person> person = sessions.find(cookie).flatMap(identity -> identity.person(gate));
+      Optional<Person> person = sessions.find(cookie).flatMap(gate::person);
       if (person.isEmpty()) {
         // A new user of the same name must not inherit it.
         sessions.end(cookie);
@@ -75,7 +75,9 @@ final class SignIn {
     };
   }
 
-  /** Takes a user and a password, or the token of a link. The session opens as the reply is sent. */
+  /**
+   * Takes a user and a password, or the token of a link. The session opens as the reply is sent.
+   */
   Reply open(Trail.Entry entry) {
     Parameters body = Call.bodyOf(entry.context);
     Optional<String> token = body.text("token");
@@ -93,7 +95,7 @@ final class SignIn {
     entry.person = person.name();
     return context -> {
       sessions.end(cookie(context));
-      setCookie(context, sessions.open(Identity.of(person, gate)));
+      setCookie(context, sessions.open(person.name()));
       me(person).send(context);
     };
   }
@@ -119,7 +121,8 @@ final class SignIn {
     int colon = pair.indexOf(':');
     if (colon < 0) {
       throw new Refusal(
-          Refusal.Code.NOT_SIGNED_IN, "Cannot read the Authorization header: use the Basic scheme.");
+          Refusal.Code.NOT_SIGNED_IN,
+          "Cannot read the Authorization header: use the Basic scheme.");
     }
 
     return check(pair.substring(0, colon), pair.substring(colon + 1), entry);
@@ -127,7 +130,7 @@ final class SignIn {
 
   private Person check(String user, String password, Trail.Entry entry) {
     // What is no user's name may be a password typed in the wrong place.
-    if (user.equals(gate.owner().name()) || gate.person(user).isPresent()) {
+    if (gate.person(user).isPresent()) {
       entry.details.put("user", user);
     }
 

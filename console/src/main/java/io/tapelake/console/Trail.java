@@ -4,10 +4,12 @@ import io.javalin.http.Context;
 import io.tapelake.audit.Audit;
 import io.tapelake.audit.AuditEvent;
 import io.tapelake.audit.AuditEvent.Outcome;
+import io.tapelake.catalog.RefusalLimit;
 import io.tapelake.console.api.Refusal;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,15 +19,10 @@ final class Trail {
   /** Stands for whoever has not shown who they are. No user can have this name. */
   static final String NOBODY = "(unknown)";
 
-  static final int MAX_ANONYMOUS_A_MINUTE = 300;
-
   private static final Logger LOG = LoggerFactory.getLogger(Trail.class);
 
   private final Audit audit;
-  private final InstantSource clock;
-  private long minute;
-  private int anonymous;
-  private long leftOut;
+  private final RefusalLimit limit;
 
   /** What a request has been found to be so far. */
   static final class Entry {
@@ -44,7 +41,7 @@ final class Trail {
 
   Trail(Audit audit, InstantSource clock) {
     this.audit = audit;
-    this.clock = clock;
+    this.limit = new RefusalLimit(clock);
   }
 
   /** Throws if it cannot be recorded, so that the reply is not sent. */
@@ -59,8 +56,14 @@ final class Trail {
   void refused(Entry entry, Refusal refusal) {
     entry.details.put("code", refusal.code().name());
     entry.details.put("reason", String.valueOf(refusal.getMessage()));
-    if (entry.person.equals(NOBODY) && !hasRoom(entry)) {
-      return;
+    if (entry.person.equals(NOBODY)) {
+      // Strangers must not fill the table, nor hide their guesses at a user's password.
+      OptionalLong omitted = limit.admit(entry.details.getOrDefault("user", NOBODY));
+      if (omitted.isEmpty()) {
+        return;
+      } else if (omitted.getAsLong() > 0) {
+        entry.details.put("omitted", Long.toString(omitted.getAsLong()));
+      }
     }
 
     record(
@@ -69,24 +72,6 @@ final class Trail {
           case NOT_SIGNED_IN, FORBIDDEN, NOT_FOUND, TOO_LARGE, TOO_MANY -> Outcome.REFUSED;
           case BAD_REQUEST, CONFLICT, FAILED, INTERNAL, UNAVAILABLE -> Outcome.FAILED;
         });
-  }
-
-  /** Strangers must not fill the table. The next event that has room counts those left out. */
-  private synchronized boolean hasRoom(Entry entry) {
-    long now = clock.millis() / 60_000;
-    anonymous = now == minute ? anonymous + 1 : 1;
-    minute = now;
-    if (anonymous > MAX_ANONYMOUS_A_MINUTE) {
-      leftOut++;
-      return false;
-    }
-
-    if (leftOut > 0) {
-      entry.details.put("left_out", Long.toString(leftOut));
-      leftOut = 0;
-    }
-
-    return true;
   }
 
   private boolean record(Entry entry, Outcome outcome) {

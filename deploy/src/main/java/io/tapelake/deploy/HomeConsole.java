@@ -28,7 +28,8 @@ public final class HomeConsole {
     try (ConsoleServices services = new ConsoleServices(home);
         Console console = new Console(settings, services, services, InstantSource.system())) {
       progress.accept(
-          "Serving %s on port %d of %s.".formatted(settings.url(), console.port(), settings.bind()));
+          "Serving %s on port %d of %s."
+              .formatted(settings.url(), console.port(), settings.bind()));
       new CountDownLatch(1).await();
     }
   }

@@ -46,7 +46,11 @@ enum Service implements Daemon {
   }
 
   List<Key> ports() {
-    return this == KAFKA ? List.of(port, Key.CONTROLLER_PORT) : List.of(port);
+    return switch (this) {
+      case KAFKA -> List.of(port, Key.CONTROLLER_PORT);
+      case TRINO -> List.of(port, Key.TRINO_INTERNAL_PORT);
+      case CATALOG, FLINK -> List.of(port);
+    };
   }
 
   Key heap() {

@@ -63,9 +63,7 @@ public final class AlertQueue {
     }
   }
 
-  /**
-   * @param after null for the first page
-   */
+  /** The alerts that rank after a place, or the first if it is null. */
   public static void page(Trino trino, Filter filter, @Nullable Place after, int limit, Rows rows) {
     List<String> conditions = new ArrayList<>(List.of("true"));
     equal(conditions, "trading_date", filter.date());

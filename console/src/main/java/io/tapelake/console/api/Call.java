@@ -9,18 +9,18 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.slf4j.LoggerFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One request of a person who is signed in. The server closes it once the reply is sent. */
 public final class Call implements AutoCloseable {
@@ -117,13 +117,14 @@ public final class Call implements AutoCloseable {
     try (OutputStream out = Files.newOutputStream(file)) {
       InputStream in = context.bodyInputStream();
       long size = 0;
-      for (byte[] part; (part = in.readNBytes(MAX_BODY_BYTES)).length > 0; ) {
-        size += part.length;
+      byte[] part = new byte[MAX_BODY_BYTES];
+      for (int read = in.read(part); read >= 0; read = in.read(part)) {
+        size += read;
         if (Math.max(size, context.req().getContentLengthLong()) > maxBytes) {
           throw tooLarge(maxBytes);
         }
 
-        out.write(part);
+        out.write(part, 0, read);
       }
     }
 
@@ -167,7 +168,8 @@ public final class Call implements AutoCloseable {
   }
 
   private static Refusal tooLarge(long maxBytes) {
-    return new Refusal(Refusal.Code.TOO_LARGE, "Cannot read a body of over " + maxBytes + " bytes.");
+    return new Refusal(
+        Refusal.Code.TOO_LARGE, "Cannot read a body of over " + maxBytes + " bytes.");
   }
 
   private static void delete(Path folder) throws IOException {

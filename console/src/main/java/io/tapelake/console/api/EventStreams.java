@@ -38,9 +38,7 @@ public final class EventStreams implements AutoCloseable {
     List<?> take(Person person);
   }
 
-  /**
-   * @param event the name of the events that carry the items
-   */
+  /** Takes the name of the events that carry the items. */
   public EventStreams(String event) {
     this.event = event;
   }

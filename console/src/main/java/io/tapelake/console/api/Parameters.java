@@ -115,9 +115,7 @@ public final class Parameters {
     return parsed(name, form, text -> Enum.valueOf(type, text));
   }
 
-  /**
-   * @param form follows "it is not" if the parser throws
-   */
+  /** If the parser throws, the refusal says "it is not" and the form. */
   public <T> Optional<T> parsed(String name, String form, Function<String, T> parser) {
     try {
       return text(name).map(parser);

@@ -19,13 +19,44 @@ import { signInForm } from "./sign-in.js";
 
 /** @type {Place[]} */
 const PLACES = [
-  { path: /^\/(?:alerts\/?)?$/, title: "Alerts", tab: "/", module: () => import("./pages/queue.js") },
-  { path: /^\/alerts\/([^/]+)$/, title: "Alert", tab: "/", module: () => import("./pages/alert.js") },
-  { path: /^\/explorer$/, title: "Explorer", tab: "/explorer", module: () => import("./pages/explorer.js") },
-  { path: /^\/orders$/, title: "Orders", tab: "/orders", module: () => import("./pages/orders.js") },
+  {
+    path: /^\/(?:alerts\/?)?$/,
+    title: "Alerts",
+    tab: "/",
+    module: () => import("./pages/queue.js"),
+  },
+  {
+    path: /^\/alerts\/([^/]+)$/,
+    title: "Alert",
+    tab: "/",
+    module: () => import("./pages/alert.js"),
+  },
+  {
+    path: /^\/explorer$/,
+    title: "Explorer",
+    tab: "/explorer",
+    module: () => import("./pages/explorer.js"),
+  },
+  {
+    path: /^\/orders$/,
+    title: "Orders",
+    tab: "/orders",
+    module: () => import("./pages/orders.js"),
+  },
   { path: /^\/tca$/, title: "TCA", tab: "/tca", module: () => import("./pages/tca.js") },
-  { path: /^\/measures$/, title: "Measures", tab: "/measures", module: () => import("./pages/measures.js") },
-  { path: /^\/health$/, title: "Health", tab: "/health", needs: "HEALTH", module: () => import("./pages/health.js") },
+  {
+    path: /^\/measures$/,
+    title: "Measures",
+    tab: "/measures",
+    module: () => import("./pages/measures.js"),
+  },
+  {
+    path: /^\/health$/,
+    title: "Health",
+    tab: "/health",
+    needs: "HEALTH",
+    module: () => import("./pages/health.js"),
+  },
 ];
 
 /** @type {Me | null} */
@@ -80,16 +111,33 @@ async function show() {
 function bar(person, current) {
   const tabs = PLACES.filter(({ path, tab }) => path.test(tab))
     .filter(({ needs }) => !needs || person.permissions.includes(needs))
-    .map(({ tab, title }) => h("a", { href: tab, "aria-current": tab === current?.tab && "page" }, title));
+    .map(({ tab, title }) =>
+      h("a", { href: tab, "aria-current": tab === current?.tab && "page" }, title),
+    );
   const desks = person.sees_all_desks ? "all desks" : person.desks.join(", ") || "no desk";
-  const signOut = () => remove("/v1/session").then(() => leave(), (error) => toast(error.message));
+  const signOut = () =>
+    remove("/v1/session").then(
+      () => leave(),
+      (error) => toast(error.message),
+    );
   return h(
     "header",
     { class: "app-bar" },
-    h("a", { class: "brand", href: "/" }, h("img", { src: "/assets/icon.svg", alt: "" }), "Tapelake"),
+    h(
+      "a",
+      { class: "brand", href: "/" },
+      h("img", { src: "/assets/icon.svg", alt: "" }),
+      "Tapelake",
+    ),
     h("nav", {}, tabs),
     h("span", { class: "push" }, "Times in UTC"),
-    h("span", { class: "who" }, h("strong", {}, person.name), ` · ${desks}`, !person.sees_clients && " · clients masked"),
+    h(
+      "span",
+      { class: "who" },
+      h("strong", {}, person.name),
+      ` · ${desks}`,
+      !person.sees_clients && " · clients masked",
+    ),
     h("button", { type: "button", onclick: signOut }, "Sign out"),
   );
 }

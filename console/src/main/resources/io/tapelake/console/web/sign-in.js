@@ -8,7 +8,12 @@ import { failure } from "./lib/states.js";
  */
 export function signInForm(enter, why) {
   const user = h("input", { name: "user", autocomplete: "username", required: true });
-  const password = h("input", { name: "password", type: "password", autocomplete: "current-password", required: true });
+  const password = h("input", {
+    name: "password",
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+  });
   const problem = h("div", {}, why && failure(why));
   const button = h("button", { class: "primary" }, "Sign in");
   /** @param {SubmitEvent} event */
@@ -31,6 +36,12 @@ export function signInForm(enter, why) {
     field("Password", password),
     problem,
     button,
-    h("p", { class: "muted" }, "The stack's owner signs in by the link that ", h("code", {}, "tapelake console"), " prints."),
+    h(
+      "p",
+      { class: "muted" },
+      "The stack's owner signs in by the link that ",
+      h("code", {}, "tapelake console"),
+      " prints.",
+    ),
   );
 }

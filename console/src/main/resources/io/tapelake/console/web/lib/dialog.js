@@ -13,6 +13,7 @@ import { failure } from "./states.js";
 export function dialog(title, content, action) {
   const problem = h("div");
   const confirm = h("button", { class: "primary" }, action?.label);
+  /** @type {() => void} */
   const close = () => modal.close();
   const cancel = h("button", { type: "button", onclick: close }, action ? "Cancel" : "Close");
   /** @param {SubmitEvent} event */

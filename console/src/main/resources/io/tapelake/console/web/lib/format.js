@@ -56,7 +56,14 @@ export function parseTime(text) {
  */
 export function duration(nanos) {
   /** @type {[string, number][]} */
-  const units = [["d", 864e11], ["h", 36e11], ["min", 6e10], ["s", 1e9], ["ms", 1e6], ["µs", 1e3]];
+  const units = [
+    ["d", 864e11],
+    ["h", 36e11],
+    ["min", 6e10],
+    ["s", 1e9],
+    ["ms", 1e6],
+    ["µs", 1e3],
+  ];
   const length = Number(nanos);
   const [name, size] = units.find((unit) => Math.abs(length) >= unit[1]) ?? ["ns", 1];
   return `${Number((length / size).toPrecision(3))} ${name}`;

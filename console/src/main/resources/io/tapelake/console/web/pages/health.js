@@ -80,7 +80,12 @@ function sections({ checked_at, healthy, problems, notes, figures }) {
       healthy ? badge("No threshold is passed", "good") : badge(count, "bad"),
       h("span", { class: "muted push" }, `Checked at ${time(checked_at)}`),
     ),
-    !healthy && h("ul", { class: "health-problems" }, problems.map(({ sentence }) => h("li", {}, sentence))),
+    !healthy &&
+      h(
+        "ul",
+        { class: "health-problems" },
+        problems.map(({ sentence }) => h("li", {}, sentence)),
+      ),
     ...notes.map((note) => h("p", { class: "notice" }, note)),
     h(
       "div",
@@ -105,7 +110,15 @@ function storageTable({ checked_at, tables }) {
   const total = `${bytes(sum("bytes"))} in ${number(sum("files"))} files, at $${number(sum("monthly_usd").toFixed(2))} a month`;
   const largest = tables.toSorted((a, b) => Number(b.bytes) - Number(a.bytes));
   return tables.length
-    ? [h("p", { class: "pad" }, total, h("span", { class: "muted" }, ` · counted at ${time(checked_at)}`)), figureTable(largest)]
+    ? [
+        h(
+          "p",
+          { class: "pad" },
+          total,
+          h("span", { class: "muted" }, ` · counted at ${time(checked_at)}`),
+        ),
+        figureTable(largest),
+      ]
     : empty("No table has a file yet.");
 }
 
@@ -115,13 +128,17 @@ function storageTable({ checked_at, tables }) {
  * @param {Row[]} rows
  */
 function figureTable(rows) {
-  const names = Object.keys(rows[0] ?? {}).filter((name) => rows.some((row) => (row[name] ?? "") !== ""));
+  const names = Object.keys(rows[0] ?? {}).filter((name) =>
+    rows.some((row) => (row[name] ?? "") !== ""),
+  );
   const columns = names.map((name) => {
     const isNumber = name !== "name" && rows.some((row) => /^[\d.]+$/.test(String(row[name])));
     return {
       title: name === "monthly_usd" ? "USD a month" : words(name.replace(/_(seconds|bytes)$/, "")),
       cell: (/** @type {Row} */ row) => figure(name, row[name] ?? null, isNumber),
-      class: isNumber ? "num" : { name: "health-name", state: "wrap", examples: "wrap" }[name] ?? "",
+      class: isNumber
+        ? "num"
+        : ({ name: "health-name", state: "wrap", examples: "wrap" }[name] ?? ""),
     };
   });
   return table(columns, rows);

@@ -59,7 +59,11 @@ class Queue {
     const keysButton = h("button", { type: "button", onclick: help }, "Keys ", h("kbd", {}, "?"));
     filters.append(h("div", { class: "row push" }, this.news, this.live, keysButton));
     root.classList.add("queue");
-    fill(root, filters, h("section", { class: "panel" }, this.problem, this.list, this.preview, this.footer));
+    fill(
+      root,
+      filters,
+      h("section", { class: "panel" }, this.problem, this.list, this.preview, this.footer),
+    );
     fill(this.list, loading());
     this.bindKeys(() => filters.querySelector("select")?.focus());
     follow("/v1/stream/alerts", "alert", {
@@ -108,7 +112,10 @@ class Queue {
       }
     } catch (error) {
       if (turn === this.reads) {
-        fill(this.page ? this.problem : this.list, failure(error, () => this.read()));
+        fill(
+          this.page ? this.problem : this.list,
+          failure(error, () => this.read()),
+        );
       }
     }
   }
@@ -128,7 +135,10 @@ class Queue {
   arrive(alert) {
     if (alert.version === 1 && passes(alert, this.filter)) {
       this.arrivals.set(alert.alert_id, { alert: raised(alert), at: Date.now() });
-      fill(this.news, `${number(++this.arrived)} new, the last in ${alert.symbol} with score ${alert.score}`);
+      fill(
+        this.news,
+        `${number(++this.arrived)} new, the last in ${alert.symbol} with score ${alert.score}`,
+      );
       this.frame ||= requestAnimationFrame(() => this.draw());
     }
     this.rereadSoon();
@@ -170,7 +180,9 @@ class Queue {
       }
     }
     const place = this.index();
-    const arrivals = [...this.arrivals.values()].map(({ alert }) => alert).filter(({ state }) => state === "NEW");
+    const arrivals = [...this.arrivals.values()]
+      .map(({ alert }) => alert)
+      .filter(({ state }) => state === "NEW");
     this.shown = merged(this.page, !this.after, arrivals).slice(0, 4 * PAGE_SIZE);
     const rows = table(COLUMNS, this.shown, (alert) => ({
       class: this.arrivals.has(alert.alert_id) && "arrived",
@@ -183,9 +195,22 @@ class Queue {
     const isCounted = !this.after || this.earlier[0] === "";
     fill(
       this.footer,
-      h("span", { class: "muted" }, isCounted && `Page ${number(this.earlier.length + 1)} · `, `${this.shown.length} shown, highest score first`),
-      h("button", { type: "button", class: "push", disabled: !this.after, onclick: () => this.previous() }, this.earlier.length || !this.after ? "Previous" : "First page"),
-      h("button", { type: "button", disabled: !this.page.next, onclick: () => this.next() }, "Next"),
+      h(
+        "span",
+        { class: "muted" },
+        isCounted && `Page ${number(this.earlier.length + 1)} · `,
+        `${this.shown.length} shown, highest score first`,
+      ),
+      h(
+        "button",
+        { type: "button", class: "push", disabled: !this.after, onclick: () => this.previous() },
+        this.earlier.length || !this.after ? "Previous" : "First page",
+      ),
+      h(
+        "button",
+        { type: "button", disabled: !this.page.next, onclick: () => this.next() },
+        "Next",
+      ),
     );
   }
 
@@ -211,7 +236,10 @@ class Queue {
   /** @param {QueuedAlert | undefined} alert */
   select(alert, isBroughtIntoView = false) {
     this.selected = alert?.alert_id;
-    keepInUrl({ ...queryOf(this.filter), after: this.after }, { earlier: this.earlier, selected: this.selected });
+    keepInUrl(
+      { ...queryOf(this.filter), after: this.after },
+      { earlier: this.earlier, selected: this.selected },
+    );
     const row = this.list.querySelectorAll("tbody tr")[this.index()];
     this.list.querySelector(".selected")?.classList.remove("selected");
     row?.classList.add("selected");
@@ -225,10 +253,22 @@ class Queue {
     fill(
       this.preview,
       alert && [
-        h("p", {}, h("strong", {}, `${words(alert.rule)} in ${alert.symbol}. `), alert.summary, " ", h("span", { class: "muted mono" }, alert.alert_id, " ", alert.case_id)),
+        h(
+          "p",
+          {},
+          h("strong", {}, `${words(alert.rule)} in ${alert.symbol}. `),
+          alert.summary,
+          " ",
+          h("span", { class: "muted mono" }, alert.alert_id, " ", alert.case_id),
+        ),
         button("Open", "o", () => this.open()),
         button("Assign", "a", () => this.act("ASSIGN"), isBarred),
-        button("Escalate", "e", () => this.act("ESCALATE"), isBarred || alert.state === "ESCALATED"),
+        button(
+          "Escalate",
+          "e",
+          () => this.act("ESCALATE"),
+          isBarred || alert.state === "ESCALATED",
+        ),
         button("Close", "c", () => this.act("CLOSE"), isBarred),
       ],
     );

@@ -16,8 +16,16 @@ const STATES = [
   ["", "All"],
 ];
 const RULES = [
-  "spoofing", "layering", "wash_trade", "prearranged_trade", "marking_the_close", "quote_stuffing",
-  "momentum_ignition", "front_running", "cancel_burst", "order_to_trade",
+  "spoofing",
+  "layering",
+  "wash_trade",
+  "prearranged_trade",
+  "marking_the_close",
+  "quote_stuffing",
+  "momentum_ignition",
+  "front_running",
+  "cancel_burst",
+  "order_to_trade",
 ];
 
 /**
@@ -68,10 +76,18 @@ export function filterBar(filter, changed) {
   const select = (name, choices) => {
     const isListed = choices.some(([value]) => value === filter[name]);
     const all = isListed ? choices : [...choices, [filter[name], filter[name]]];
-    return bind(name, h("select", {}, all.map(([value, text]) => h("option", { value }, text))));
+    return bind(
+      name,
+      h(
+        "select",
+        {},
+        all.map(([value, text]) => h("option", { value }, text)),
+      ),
+    );
   };
   /** @param {keyof Filter} name */
-  const text = (name) => bind(name, h("input", { size: 12, placeholder: "Any", spellcheck: "false" }));
+  const text = (name) =>
+    bind(name, h("input", { size: 12, placeholder: "Any", spellcheck: "false" }));
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     // Hands the keys back to the list.

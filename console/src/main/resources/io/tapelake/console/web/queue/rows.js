@@ -20,7 +20,10 @@ export function address(alert) {
 /** @type {import("../lib/table.js").Column<QueuedAlert>[]} */
 export const COLUMNS = [
   { title: "Score", cell: score },
-  { title: "Rule", cell: (alert) => h("a", { href: address(alert), tabindex: -1 }, words(alert.rule)) },
+  {
+    title: "Rule",
+    cell: (alert) => h("a", { href: address(alert), tabindex: -1 }, words(alert.rule)),
+  },
   { title: "Symbol", cell: (alert) => h("strong", {}, alert.symbol), class: "short" },
   { title: "Owner", cell: (alert) => alert.owner ?? "…", class: "short" },
   { title: "Desk", cell: (alert) => alert.desk, class: "short" },

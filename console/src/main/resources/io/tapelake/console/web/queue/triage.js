@@ -22,7 +22,11 @@ const KEYS = [
 
 export function help() {
   const lines = KEYS.flatMap(([names = [], meaning]) => [
-    h("dt", {}, [names].flat().map((name) => h("kbd", {}, name))),
+    h(
+      "dt",
+      {},
+      [names].flat().map((name) => h("kbd", {}, name)),
+    ),
     h("dd", {}, meaning),
   ]);
   dialog("Keys", h("dl", { class: "keys" }, lines));
@@ -64,10 +68,13 @@ function ask(alert, verb, control, step, done) {
     const body = { ...step(), seen: alert.case_step, request_id: request };
     /** @type {{ case_id: string, status: CaseState["state"], assignee: string | null, step: number }} */
     const now = await post(`/v1/alerts/${encodeURIComponent(alert.alert_id)}/case`, body);
-    toast(`${now.case_id} is ${now.status.toLowerCase()}${now.assignee ? `, with ${now.assignee}` : ""}.`);
+    toast(
+      `${now.case_id} is ${now.status.toLowerCase()}${now.assignee ? `, with ${now.assignee}` : ""}.`,
+    );
     done({ state: now.status, case_id: now.case_id, assignee: now.assignee, case_step: now.step });
   };
-  const scope = alert.case_id && h("p", { class: "muted" }, `This applies to every alert of ${alert.case_id}.`);
+  const scope =
+    alert.case_id && h("p", { class: "muted" }, `This applies to every alert of ${alert.case_id}.`);
   const title = `${verb}: ${words(alert.rule).toLowerCase()} in ${alert.symbol}`;
   dialog(title, [h("p", {}, alert.summary), control, scope], { label: verb, run });
 }
