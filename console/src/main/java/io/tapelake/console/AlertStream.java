@@ -1,6 +1,5 @@
 package io.tapelake.console;
 
-
 import io.tapelake.access.Person;
 import io.tapelake.alerting.AlertRows;
 import io.tapelake.audit.Audit;

@@ -1,6 +1,7 @@
 package io.tapelake.console;
 
 import io.tapelake.access.Permission;
+import io.tapelake.access.Person;
 import io.tapelake.compaction.Storage;
 import io.tapelake.console.api.Call;
 import io.tapelake.console.api.Reply;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures of {@code status} and {@code storage}. Requests close together share one reading. */
 final class HealthRoutes implements RouteGroup {
+  private static final String MASKED = "(masked)";
+
   private final Latest<Report> health;
   private final Latest<List<Storage.Usage>> storage;
 
@@ -60,15 +63,14 @@ final class HealthRoutes implements RouteGroup {
   private Reply health(Call call) {
     Reading<Report> reading = health.get();
     Report report = reading.value();
-    boolean seesAccounts = call.person().isUnrestricted();
     Map<String, List<Map<String, @Nullable Object>>> figures = new LinkedHashMap<>();
     for (Kind kind : Kind.values()) {
       figures.put(
-          kind.id(), report.rows(kind).stream().map(row -> figures(row, seesAccounts)).toList());
+          kind.id(), report.rows(kind).stream().map(row -> figures(row, call.person())).toList());
     }
 
     List<Trouble> problems =
-        report.problems().stream().map(problem -> trouble(problem, seesAccounts)).toList();
+        report.problems().stream().map(problem -> trouble(problem, call.person())).toList();
     return Reply.json(
         new Health(reading.at(), report.isHealthy(), problems, report.notes(), figures));
   }
@@ -79,27 +81,39 @@ final class HealthRoutes implements RouteGroup {
     return Reply.json(Map.of("checked_at", reading.at(), "tables", tables));
   }
 
-  // Unmapped names are the accounts and symbols of every desk.
-  private static Map<String, @Nullable Object> figures(Row row, boolean seesAccounts) {
+  private static Map<String, @Nullable Object> figures(Row row, Person person) {
     Map<String, @Nullable Object> figures = new LinkedHashMap<>();
-    figures.put("name", row.name());
+    figures.put("name", masked(row.name(), person, MASKED));
     for (Figure figure : row.kind().figures()) {
-      boolean isHidden = row.kind() == Kind.UNMAPPED && figure == Figure.EXAMPLES && !seesAccounts;
+      Object value = row.value(figure);
+      // Unmapped names are the accounts and symbols of every desk.
+      if (row.kind() == Kind.UNMAPPED && figure == Figure.EXAMPLES && !person.isUnrestricted()) {
+        value = null;
+      } else if (value instanceof String || value instanceof Integer) {
+        value = masked(value.toString(), person, MASKED);
+      }
+
       if (figure != Figure.LOG) {
-        Object value = isHidden ? null : row.value(figure);
-        figures.put(figure.column(), value instanceof Integer ? value.toString() : value);
+        figures.put(figure.column(), value);
       }
     }
 
     return figures;
   }
 
-  private static Trouble trouble(Problem problem, boolean seesAccounts) {
-    String sentence =
-        problem.check() == Check.UNMAPPED && !seesAccounts
-            ? "The reference data lacks too many " + problem.subject() + "."
-            : problem.sentence();
-    return new Trouble(problem.check().id(), problem.subject(), sentence);
+  private static Trouble trouble(Problem problem, Person person) {
+    String check = problem.check().id();
+    String bare = "The check '" + check + "' has failed. Its details name clients.";
+    boolean isHidden = problem.check() == Check.UNMAPPED && !person.isUnrestricted();
+    return new Trouble(
+        check,
+        masked(problem.subject(), person, MASKED),
+        isHidden ? bare : masked(problem.sentence(), person, bare));
+  }
+
+  /** A FIX session's channel is named for its two ends, as in CLIENT>BROKER. */
+  private static String masked(String text, Person person, String otherwise) {
+    return person.seesClients() || text.indexOf('>') < 0 ? text : otherwise;
   }
 
   private static Map<String, Object> usage(Storage.Usage usage) {

@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 
 /** Writes requests to the audit table. */
 final class Trail {
-  /** Stands for whoever has not shown who they are. No user can have this name. */
-  static final String NOBODY = "(unknown)";
+  /** Stands for whoever has not shown who they are. */
+  static final String NOBODY = "";
 
   private static final Logger LOG = LoggerFactory.getLogger(Trail.class);
 
