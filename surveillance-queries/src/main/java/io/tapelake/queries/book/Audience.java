@@ -4,8 +4,8 @@ package io.tapelake.queries.book;
 final class Audience extends Follower {
   private final BookListener listener;
   private final long fromNs;
-  private final long throughNs;
   private final long lastSequence;
+  private long throughNs;
   private boolean hasStarted;
   private boolean isOver;
 
@@ -25,8 +25,22 @@ final class Audience extends Follower {
       book.apply(event);
     } else if (!isOver) {
       start();
-      listener.event(book.apply(event), book);
+      if (listener.wants(event, book)) {
+        listener.event(book.apply(event), book);
+      } else {
+        this.isOver = true;
+        this.throughNs = event.tsNs();
+      }
     }
+  }
+
+  boolean isOver() {
+    return isOver;
+  }
+
+  /** The window's end, or the time of the event that the listener did not want. */
+  long throughNs() {
+    return throughNs;
   }
 
   BookAt end(Completeness completeness) {

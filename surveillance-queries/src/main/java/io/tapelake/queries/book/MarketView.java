@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * TradingDay} starts with empty books. Thread-safe.
  */
 public final class MarketView {
+  private static final int ALL_ROWS = Integer.MAX_VALUE;
+  private static final int SIP_ROWS = 1 << 16;
+
   private final Books books;
   private final Table table;
   private final @Nullable Snapshot snapshot;
@@ -67,7 +70,7 @@ public final class MarketView {
 
   /** The same, but of the events at that very instant, only those up to a sequence number. */
   public BookAt book(Instrument instrument, long atNs, long sequence) {
-    return follow(instrument, atNs, atNs, sequence, Window.BOOK, (event, after) -> {});
+    return follow(instrument, atNs, atNs, sequence, Window.BOOK, ALL_ROWS, (event, after) -> {});
   }
 
   /**
@@ -77,7 +80,12 @@ public final class MarketView {
    * @return the book at the end
    */
   public BookAt replay(Instrument instrument, long fromNs, long throughNs, BookListener listener) {
-    return follow(instrument, fromNs, throughNs, Long.MAX_VALUE, Window.ALL, listener);
+    return follow(instrument, fromNs, throughNs, Long.MAX_VALUE, Window.ALL, ALL_ROWS, listener);
+  }
+
+  /** The same in small bites, for a server that runs many at once and a listener that may stop. */
+  BookAt sip(Instrument instrument, long fromNs, long throughNs, BookListener listener) {
+    return follow(instrument, fromNs, throughNs, Long.MAX_VALUE, Window.ALL, SIP_ROWS, listener);
   }
 
   /** Replays every symbol of a venue through a whole trading day. */
@@ -133,12 +141,14 @@ public final class MarketView {
       long throughNs,
       long sequence,
       List<String> columns,
+      int mostRows,
       BookListener listener) {
     Shortcuts found = day(TradingDay.of(fromNs));
     StoredDay day = found.day();
     long endNs = end(day, fromNs, throughNs);
     List<Feed> feeds = found.feeds(instrument.venue());
-    Replay replay = new Replay(day, instrument.venue(), columns);
+    int windowRows = Math.min(mostRows, day.sizes().windowRows());
+    Replay replay = new Replay(day, instrument.venue(), columns, windowRows);
     String channel = instrument.channel();
     if (channel != null) {
       Lineage lineage = Lineage.of(channel, feeds);
@@ -156,8 +166,12 @@ public final class MarketView {
         start.fromNs(),
         endNs,
         any -> audience,
-        any -> {});
-    return audience.end(Caveats.of(book, feeds, day.day(), endNs));
+        any -> {
+          if (audience.isOver()) {
+            replay.stop();
+          }
+        });
+    return audience.end(Caveats.of(book, feeds, day.day(), audience.throughNs()));
   }
 
   Shortcuts day(TradingDay day) {

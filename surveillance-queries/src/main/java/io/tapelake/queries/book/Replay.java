@@ -21,13 +21,18 @@ final class Replay {
   private final Texts texts = new Texts();
   private final Window window;
   private Scan.Visitor visitor;
+  private boolean isStopped;
 
   /** Reads {@link Window#BOOK} or {@link Window#ALL}. */
   Replay(StoredDay day, String venue, List<String> columns) {
+    this(day, venue, columns, day.sizes().windowRows());
+  }
+
+  Replay(StoredDay day, String venue, List<String> columns, int windowRows) {
     this.day = day;
     this.venue = venue;
     this.columns = columns;
-    this.window = new Window(texts, columns, day.sizes().windowRows());
+    this.window = new Window(texts, columns, windowRows);
     this.visitor = window;
   }
 
@@ -75,7 +80,7 @@ final class Replay {
 
     // Early rows first, so that the window finds its end before it meets most of the others.
     parts.sort(Comparator.comparingLong(Part::firstNs));
-    for (long nextNs = fromNs; nextNs <= throughNs; ) {
+    for (long nextNs = fromNs; nextNs <= throughNs && !isStopped; ) {
       Condition.Between times = new Condition.Between(TS, nextNs, throughNs);
       Scan scan = scan(symbols, times);
       window.start(times);
@@ -93,6 +98,11 @@ final class Replay {
       progress.accept(times.through);
       nextNs = times.through + 1;
     }
+  }
+
+  /** Reads no further window. */
+  void stop() {
+    this.isStopped = true;
   }
 
   private Scan scan(Condition symbols, Condition times) {
