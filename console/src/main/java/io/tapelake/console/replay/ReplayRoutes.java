@@ -7,7 +7,11 @@ import java.util.List;
 
 /** The routes that {@code replay.yaml} describes. */
 public final class ReplayRoutes implements RouteGroup {
-  public ReplayRoutes(Services services) {}
+  private final MarketRoutes market;
+
+  public ReplayRoutes(Services services) {
+    this.market = new MarketRoutes(services);
+  }
 
   @Override
   public String name() {
@@ -16,6 +20,15 @@ public final class ReplayRoutes implements RouteGroup {
 
   @Override
   public List<Route> routes() {
-    return List.of();
+    return List.of(
+        Route.get("/v1/alerts/{id}", AlertRoutes::alert),
+        Route.get("/v1/alerts/{id}/story", AlertRoutes::story),
+        Route.get("/v1/alerts/{id}/earlier", AlertRoutes::earlier),
+        Route.get("/v1/activity", OrderRoutes::activity),
+        Route.get("/v1/fills", OrderRoutes::fills),
+        Route.get("/v1/orders", OrderRoutes::life),
+        Route.get("/v1/book", market::book),
+        Route.get("/v1/replay", market::replay),
+        Route.get("/v1/depth", market::depth));
   }
 }

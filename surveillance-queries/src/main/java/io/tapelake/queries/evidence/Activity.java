@@ -28,7 +28,7 @@ final class Activity {
   final Contents contents;
   final Alert alert;
   final List<Act> acts;
-  final List<Span> spans = new ArrayList<>();
+  final List<Span> spans;
 
   /** The times that the chart covers. */
   final long fromNs;
@@ -42,7 +42,8 @@ final class Activity {
   Activity(Contents contents) {
     this.contents = contents;
     this.alert = Acts.alert(contents.alert());
-    this.acts = Acts.of(contents, alert);
+    this.acts = Acts.of(contents.orders(), contents.exhibit().owners(), alert.events());
+    this.spans = spans(acts);
     Set<String> names = new HashSet<>();
     acts.stream().filter(Act::isCited).forEach(act -> names.addAll(act.names()));
     acts.stream()
@@ -55,7 +56,6 @@ final class Activity {
     long pad = Math.max(LEAST_PAD_NS, (endNs - startNs) / 4);
     this.fromNs = Math.max(exhibit.fromNs(), startNs - pad);
     this.toNs = Math.min(exhibit.toNs(), endNs + pad);
-    follow();
   }
 
   boolean isOwners(Act act) {
@@ -160,7 +160,8 @@ final class Activity {
     return entry == null ? 0 : entry.getValue();
   }
 
-  private void follow() {
+  static List<Span> spans(List<Act> acts) {
+    List<Span> spans = new ArrayList<>();
     // A parent order stays with the firm, and only its slices reach a venue.
     Set<String> parents = new HashSet<>();
     acts.stream()
@@ -193,6 +194,7 @@ final class Activity {
     }
 
     spans.addAll(open.values());
+    return spans;
   }
 
   private static NavigableMap<Long, Double> totals(NavigableMap<Long, BigDecimal> changes) {

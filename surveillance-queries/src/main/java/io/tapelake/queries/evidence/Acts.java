@@ -22,9 +22,10 @@ final class Acts {
   private Acts() {}
 
   /** In order of time. Rows that have none are left out. */
-  static List<Act> of(Contents contents, Alert alert) {
+  static List<Act> of(
+      List<JsonNode> orders, Map<String, String> owners, List<Alert.EventRef> citations) {
     List<JsonNode> rows =
-        contents.orders().stream().filter(row -> row.has("ts_ns")).sorted(Json.IN_TIME).toList();
+        orders.stream().filter(row -> row.has("ts_ns")).sorted(Json.IN_TIME).toList();
     List<List<JsonNode>> events = Copies.group(rows, Acts::event);
 
     Map<String, String> sameOrder = new HashMap<>();
@@ -43,12 +44,11 @@ final class Acts {
       if (row.has("account")) {
         String account = Json.text(row, "account");
         parties.putIfAbsent(
-            order(sameOrder, row),
-            contents.exhibit().owners().getOrDefault(account, "Account " + account));
+            order(sameOrder, row), owners.getOrDefault(account, "Account " + account));
       }
     }
 
-    Set<Alert.EventRef> cited = Set.copyOf(alert.events());
+    Set<Alert.EventRef> cited = Set.copyOf(citations);
     List<Act> acts = new ArrayList<>();
     for (List<JsonNode> copies : events) {
       ObjectNode row = Json.object();

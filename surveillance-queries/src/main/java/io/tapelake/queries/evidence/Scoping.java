@@ -28,6 +28,13 @@ final class Scoping {
   private static final int MAX_ORDERS = 10_000;
   private static final Pattern OWNER_KEY = Pattern.compile("(?s)account\\.(.*)\\.owner");
 
+  /** A narrower window may succeed. */
+  static final class TooMuch extends TapelakeException {
+    TooMuch(String message) {
+      super(message);
+    }
+  }
+
   private final RowSource source;
   private final Map<String, Pin> pins;
   private final UnaryOperator<String> pinViews;
@@ -107,7 +114,8 @@ final class Scoping {
   }
 
   static TapelakeException tooMuch(Alert alert, String limit) {
-    return refusal(alert, "it takes over " + limit + ". Narrow it with --margin, --from and --to");
+    String why = "it takes over " + limit + ". Narrow it with --margin, --from and --to";
+    return new TooMuch("Cannot pack alert " + alert.alertId() + ": " + why + ".");
   }
 
   private Map<String, String> owners(Alert alert) {

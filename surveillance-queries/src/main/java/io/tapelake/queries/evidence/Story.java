@@ -17,15 +17,18 @@ final class Story {
   private static final int MOST_SENTENCES = 16;
 
   /** Acts of one party, type and side. */
-  record Sentence(long fromNs, long toNs, String text) {}
+  record Sentence(long fromNs, long toNs, String text, List<Act> acts) {}
 
   private Story() {}
 
   static List<Sentence> of(Activity activity) {
-    List<Act> acts =
+    return of(
         activity.acts.stream()
             .filter(act -> act.isCited() || (activity.isInvolved(act) && !act.isRequest()))
-            .toList();
+            .toList());
+  }
+
+  static List<Sentence> of(List<Act> acts) {
     List<List<Act>> runs = new ArrayList<>();
     for (Act act : acts) {
       if (runs.isEmpty() || !kind(runs.get(runs.size() - 1).get(0)).equals(kind(act))) {
@@ -44,7 +47,7 @@ final class Story {
                     Collectors.groupingBy(Story::kind, LinkedHashMap::new, Collectors.toList()))
                 .values();
     return told.stream()
-        .map(run -> new Sentence(run.get(0).ns(), run.get(run.size() - 1).ns(), text(run)))
+        .map(run -> new Sentence(run.get(0).ns(), run.get(run.size() - 1).ns(), text(run), run))
         .toList();
   }
 
