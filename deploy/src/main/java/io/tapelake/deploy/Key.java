@@ -75,6 +75,7 @@ enum Key {
   TRINO_PORT("trino.port", "", ""),
   TRINO_INTERNAL_PORT("trino.internal-port", "", ""),
   CONSOLE_PORT("console.port", "", ""),
+  KAFKA_SECRET("kafka.secret", "", ""),
   CLIENT_SECRET("catalog.tapelake-secret", "", ""),
   TRINO_SECRET("catalog.trino-secret", "", ""),
   READER_SECRET("catalog.reader-secret", "", ""),
@@ -94,6 +95,7 @@ enum Key {
           CONSOLE_PORT);
   static final List<Key> SECRETS =
       List.of(
+          KAFKA_SECRET,
           CLIENT_SECRET,
           TRINO_SECRET,
           READER_SECRET,
