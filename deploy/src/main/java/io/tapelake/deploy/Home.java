@@ -71,6 +71,15 @@ public final class Home {
     return data().resolve("access");
   }
 
+  Path appliedPolicyFile() {
+    return access().resolve("applied.yaml");
+  }
+
+  /** Holds the user name that the local Trino knows the owner by. */
+  Path ownerFile() {
+    return access().resolve("owner.txt");
+  }
+
   Path settingsFile() {
     return path.resolve("tapelake.properties");
   }

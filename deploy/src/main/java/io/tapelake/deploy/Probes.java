@@ -2,6 +2,8 @@ package io.tapelake.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Trino;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -14,6 +16,7 @@ import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
@@ -141,7 +144,17 @@ final class Probes {
   }
 
   private String trino() throws IOException {
-    return read(Service.TRINO, "/v1/info").path("starting").asBoolean(true) ? "starting" : RUNNING;
+    try {
+      JsonNode info = read(Service.TRINO, "/v1/info");
+      return info.path("starting").asBoolean(true) ? "starting" : RUNNING;
+    } catch (SSLException e) {
+      // Only the driver knows what trino.client.* says to trust.
+      try (Trino trino = Trino.connect(settings.trinoUrl(), settings.trinoProperties())) {
+        return trino.admits() ? RUNNING : "refusing the user";
+      } catch (TapelakeException refusal) {
+        return SILENT + ": " + e.getMessage();
+      }
+    }
   }
 
   private JsonNode read(Service service, String path) throws IOException {
@@ -151,7 +164,12 @@ final class Probes {
   }
 
   private HttpURLConnection request(Service service, String path) throws IOException {
-    URL url = URI.create(settings.address(service) + path).toURL();
+    // Trino tells anyone whether it has started, so no certificate is needed for that.
+    String address =
+        service == Service.TRINO && settings.isLocal(service)
+            ? "http://" + Settings.LOOPBACK + ":" + settings.port(Key.TRINO_INTERNAL_PORT)
+            : settings.address(service);
+    URL url = URI.create(address + path).toURL();
     HttpURLConnection request =
         (HttpURLConnection)
             (settings.isLocal(service) ? url.openConnection(Proxy.NO_PROXY) : url.openConnection());

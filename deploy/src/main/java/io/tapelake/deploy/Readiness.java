@@ -114,6 +114,7 @@ final class Readiness {
     awaitRunning(Service.KAFKA);
     Topics.create(settings.kafka(), settings.retention());
     news.add("Kafka has the topics");
+    new Policies(home, settings, "cli").applyOrKeep().ifPresent(notices::add);
     awaitRunning(Service.TRINO);
     this.state = "running a first query";
     while (!canQuery()) {
@@ -148,7 +149,7 @@ final class Readiness {
   // Tags stay in extra until a refused line is mended, so it need not keep the stack down.
   private void apply(SchemaChange change, Lake lake) {
     try {
-      notices.addAll(change.commit(lake));
+      notices.addAll(Audits.commit(home, lake, change));
     } catch (TapelakeException e) {
       notices.add(e.getMessage() + " None of that table's column lines was applied.");
     }

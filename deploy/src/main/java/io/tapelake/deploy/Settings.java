@@ -14,6 +14,7 @@ import io.tapelake.jobs.live.LiveSettings;
 import io.tapelake.tables.MappedColumn;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -38,6 +39,8 @@ public final class Settings {
   static final String LOOPBACK = "127.0.0.1";
   static final String CATALOG_CLIENT = "tapelake";
   static final String CATALOG_CLIENT_TRINO = "trino";
+
+  private static final String TRUST_STORE = "SSLTrustStorePath";
 
   private final Home home;
   private final Values values;
@@ -71,6 +74,10 @@ public final class Settings {
     }
 
     StoreSettings.check(values);
+    if (!values.text(Key.PERSONAL).matches("true|false") || (isPersonal() && !has(Key.TRINO_URL))) {
+      throw values.bad(Key.PERSONAL, "write false, or write true and set trino.url");
+    }
+
     Key.PORTS.stream().filter(this::has).forEach(this::readPort);
     for (Service service : Service.values()) {
       checkService(service);
@@ -100,20 +107,25 @@ public final class Settings {
     Properties properties = new Properties();
     properties.setProperty("user", ownerName());
     properties.setProperty("source", "tapelake");
-    if (values.text(Key.TRINO_URL).startsWith("https:")) {
+    if (isLocal(Service.TRINO)) {
+      properties.setProperty("password", secret(Key.TRINO_OWNER_SECRET));
+      properties.setProperty(TRUST_STORE, TrinoCertificate.publicFile(home).toString());
+      properties.setProperty("sessionProperties", "lake.statistics_enabled:true");
+    }
+
+    if (isLocal(Service.TRINO) || values.text(Key.TRINO_URL).startsWith("https:")) {
       properties.setProperty("SSL", "true");
     }
 
     values.under(Key.TRINO_CLIENT).forEach(properties::setProperty);
+    properties.computeIfPresent(
+        TRUST_STORE, (key, file) -> home.path().resolve(file.toString()).toString());
     return properties;
   }
 
   /** The home's policy. Keep the result, and ask it for the current one at each use. */
   public PolicyFile policyFile() {
-    return new PolicyFile(
-        home.policyFile(),
-        home.access().resolve("applied.yaml"),
-        Set.copyOf(List.of(ownerName(), TrinoGate.CONSOLE_USER)));
+    return new PolicyFile(home.policyFile(), home.appliedPolicyFile(), reservedNames());
   }
 
   /** Signs people in, and gives the sessions of their queries. Keep it: it follows the policy. */
@@ -159,13 +171,35 @@ public final class Settings {
     return StatusLines.read(values, commitInterval, feeds());
   }
 
-  /** The user name of whoever holds this home. */
+  /** Whether the home is a person's, and so has none of the services' credentials. */
+  public boolean isPersonal() {
+    return values.text(Key.PERSONAL).equals("true");
+  }
+
+  void requireOwners() {
+    if (isPersonal()) {
+      throw new TapelakeException(
+          "Cannot do that in %s: it takes the services' credentials, and this is a person's home."
+              .formatted(home));
+    }
+  }
+
+  /** The user name of whoever holds this home. Locally, that of whoever started Trino. */
   String ownerName() {
-    // The JVM gives "?" for a user id that has no name, as in many containers.
-    String user = System.getProperty("user.name", "?");
+    boolean isRecorded = isLocal(Service.TRINO) && Files.exists(home.ownerFile());
     return values
         .under(Key.TRINO_CLIENT)
-        .getOrDefault("user", Policy.isName(user) ? user : "tapelake");
+        .getOrDefault("user", isRecorded ? Disk.read(home.ownerFile()) : systemUser());
+  }
+
+  /** The JVM gives "?" for a user id that has no name, as in many containers. */
+  static String systemUser() {
+    String user = System.getProperty("user.name", "?");
+    return Policy.isName(user) ? user : "tapelake";
+  }
+
+  Set<String> reservedNames() {
+    return Set.copyOf(List.of(ownerName(), TrinoGate.CONSOLE_USER));
   }
 
   Values values() {
@@ -199,6 +233,7 @@ public final class Settings {
   }
 
   CatalogSettings catalog(String clientId, Key secret) {
+    requireOwners();
     Map<String, String> properties = new HashMap<>();
     if (isLocal(Service.CATALOG)) {
       URI uri = URI.create(address(Service.CATALOG));
@@ -212,7 +247,7 @@ public final class Settings {
   }
 
   boolean isLocal(Service service) {
-    return !values.has(service.outsideKey());
+    return !isPersonal() && !values.has(service.outsideKey());
   }
 
   boolean has(Key key) {
@@ -222,7 +257,10 @@ public final class Settings {
   /** Kafka's bootstrap servers, or another service's HTTP address. */
   String address(Service service) {
     if (isLocal(service)) {
-      return (service == Service.KAFKA ? "" : "http://") + LOOPBACK + ":" + port(service.port());
+      String scheme = service == Service.TRINO ? "https://" : "http://";
+      return (service == Service.KAFKA ? "" : scheme) + LOOPBACK + ":" + port(service.port());
+    } else if (!values.has(service.outsideKey())) {
+      requireOwners();
     }
 
     return service == Service.KAFKA
@@ -251,8 +289,12 @@ public final class Settings {
   String digest() {
     Map<String, String> read = values.under("");
     read.keySet().removeIf(Key::isForCommands);
+    return sha256(read + Rules.in(home.rulesFile()).text());
+  }
+
+  static String sha256(String text) {
     try {
-      byte[] all = (read + Rules.in(home.rulesFile()).text()).getBytes(StandardCharsets.UTF_8);
+      byte[] all = text.getBytes(StandardCharsets.UTF_8);
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(all));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
@@ -288,7 +330,7 @@ public final class Settings {
 
   private void checkService(Service service) {
     heapMegabytes(service);
-    if (isLocal(service)) {
+    if (!values.has(service.outsideKey())) {
       return;
     }
 

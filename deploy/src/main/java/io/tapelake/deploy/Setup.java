@@ -17,6 +17,7 @@ final class Setup {
 
   static Settings complete(Home home) {
     Settings settings = home.settings();
+    settings.requireOwners();
     Disk.createFolder(home.path());
     checkNotMoved(home);
     addPorts(home, settings);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.jar.JarEntry;
+import java.util.stream.Collectors;
 import java.util.jar.JarOutputStream;
 
 /** Lays out a Trino server in its working folder. */
@@ -44,23 +44,27 @@ final class TrinoFiles {
     Disk.createFolder(plugin);
     String mainClass = TrinoMain.class.getName().replace('.', '/') + ".class";
     try (InputStream main = TrinoMain.class.getResourceAsStream("/" + mainClass)) {
-      writeJar(folder.resolve("main.jar"), mainClass, Objects.requireNonNull(main).readAllBytes());
+      TrinoPlugin.writeJar(
+          folder.resolve("main.jar"),
+          Map.of(mainClass, Objects.requireNonNull(main).readAllBytes()));
       // The published connector lacks this entry: Trino's own packaging adds it.
-      writeJar(
+      TrinoPlugin.writeJar(
           plugin.resolve("services.jar"),
-          "META-INF/services/io.trino.spi.Plugin",
-          CONNECTOR.getBytes(StandardCharsets.UTF_8));
+          Map.of(TrinoPlugin.SERVICE, CONNECTOR.getBytes(StandardCharsets.UTF_8)));
       for (int i = 0; i < pluginJars.size(); i++) {
         // The number keeps Maven's order, and parts jars of one name from different groups.
         Path jar = pluginJars.get(i);
         Files.createSymbolicLink(plugin.resolve("%03d-%s".formatted(i, jar.getFileName())), jar);
       }
-
-      writeProperties(folder.resolve("etc/config.properties"), server(settings));
-      writeProperties(folder.resolve("etc/catalog/lake.properties"), connector(settings));
     } catch (IOException e) {
       throw Disk.failure("lay out Trino in", folder, e);
     }
+
+    Path keys = TrinoCertificate.privateFile(home, jdk);
+    Disk.write(folder.resolve("etc/config.properties"), PropertiesText.of(server(settings, keys)));
+    Disk.write(
+        folder.resolve("etc/catalog/lake.properties"), PropertiesText.of(connector(settings)));
+    writeAccess(home, settings, folder);
 
     List<String> options =
         List.of(
@@ -86,6 +90,8 @@ final class TrinoFiles {
     config.put("iceberg.catalog.type", "rest");
     // On a single node it also keeps small data files, so `evidence verify` would miss a change.
     config.put("iceberg.metadata-cache.enabled", "false");
+    // SHOW STATS and EXPLAIN would give the ranges of hidden rows. The owner's sessions turn it on.
+    config.put("iceberg.table-statistics-enabled", "false");
     CONNECTOR_KEYS_BY_CLIENT_KEY.forEach(
         (clientKey, connectorKey) -> {
           if (client.containsKey(clientKey)) {
@@ -106,33 +112,39 @@ final class TrinoFiles {
     return config;
   }
 
-  private static Map<String, String> server(Settings settings) {
+  private static Map<String, String> server(Settings settings, Path keys) {
+    int internalPort = settings.port(Key.TRINO_INTERNAL_PORT);
     Map<String, String> config = new HashMap<>();
     config.put("node.environment", "tapelake");
     config.put("node.bind-ip", Settings.LOOPBACK);
     config.put("node.internal-address", Settings.LOOPBACK);
     config.put("coordinator", "true");
     config.put("node-scheduler.include-coordinator", "true");
-    config.put("http-server.http.port", Integer.toString(settings.port(Key.TRINO_PORT)));
+    // Over plain HTTP, Trino then serves only requests that are signed with the shared secret.
+    config.put("http-server.http.port", Integer.toString(internalPort));
+    config.put("internal-communication.shared-secret", settings.secret(Key.TRINO_INTERNAL_SECRET));
+    config.put("http-server.authentication.type", "PASSWORD");
+    config.put("http-server.https.enabled", "true");
+    config.put("http-server.https.port", Integer.toString(settings.port(Key.TRINO_PORT)));
+    config.put("http-server.https.keystore.path", keys.toString());
+    config.put("web-ui.enabled", "false");
     config.put("http-server.log.enabled", "false");
-    config.put("discovery.uri", settings.address(Service.TRINO));
+    config.put("discovery.uri", "http://" + Settings.LOOPBACK + ":" + internalPort);
     config.put("plugin.dir", "plugin");
     config.put("query.max-memory-per-node", settings.heapMegabytes(Service.TRINO) * 6 / 10 + "MB");
     return config;
   }
 
-  private static void writeJar(Path file, String entry, byte[] content) throws IOException {
-    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file))) {
-      jar.putNextEntry(new JarEntry(entry));
-      jar.write(content);
-    }
-  }
-
-  private static void writeProperties(Path file, Map<String, String> config) throws IOException {
-    Properties properties = new Properties();
-    config.forEach(properties::setProperty);
-    StringWriter text = new StringWriter();
-    properties.store(text, "Written afresh whenever Trino starts");
-    Disk.write(file, text.toString());
+  /** Readiness reports a bad policy. */
+  private static void writeAccess(Home home, Settings settings, Path folder) {
+    Disk.write(home.ownerFile(), Settings.systemUser());
+    new Policies(home, settings, "cli").applyOrKeep();
+    TrinoPlugin.write(folder, settings, Policies.rulesFile(home).toString(), TrinoAudit.spool(home));
+    Disk.write(
+        folder.resolve(TrinoMain.OWN_JARS),
+        new Jars(home)
+            .copy(System.getProperty("java.class.path")).stream()
+                .map(jar -> jar.toUri().toASCIIString())
+                .collect(Collectors.joining("\n")));
   }
 }

@@ -30,6 +30,11 @@ final class TrinoGate implements Gate {
         new Person(settings.ownerName(), true, Set.of(), true, EnumSet.allOf(Permission.class));
   }
 
+  /** The owner's cannot be had from it. */
+  static String consolePassword(Settings settings) {
+    return Settings.sha256(CONSOLE_USER + ":" + settings.secret(Key.TRINO_OWNER_SECRET));
+  }
+
   @Override
   public Optional<Person> signIn(String user, String password) {
     // The driver takes an empty password for none.
@@ -70,8 +75,18 @@ final class TrinoGate implements Gate {
   @Override
   public Properties trinoProperties(Person person) {
     Properties session = settings.trinoProperties();
-    if (!person.name().equals(owner.name())) {
-      session.setProperty("sessionUser", person.name());
+    if (person.name().equals(owner.name())) {
+      return session;
+    }
+
+    session.setProperty("sessionUser", person.name());
+    if (settings.isLocal(Service.TRINO)) {
+      session.setProperty("user", CONSOLE_USER);
+      session.setProperty("password", consolePassword(settings));
+    }
+
+    if (!person.isUnrestricted()) {
+      session.remove("sessionProperties");
     }
 
     return session;
