@@ -47,7 +47,9 @@ public final class UserLines {
     Node roles = Objects.requireNonNull(entry.node());
     // A list of lines ends where the next thing starts, which is past the comments between.
     Node last =
-        isFlow(roles) ? roles : Objects.requireNonNull(entry.items().get(entry.items().size() - 1).node());
+        isFlow(roles)
+            ? roles
+            : Objects.requireNonNull(entry.items().get(entry.items().size() - 1).node());
     List<String> lines = lines(text);
     lines.subList(first, Math.max(first, last.getEndMark().getLine()) + 1).clear();
     return String.join("", lines);

@@ -28,7 +28,8 @@ final class UserCommand extends Subcommand {
   static final class PasswordOptions {
     @Option(
         names = "--generate",
-        description = "Makes up the password. Otherwise it is asked for, or read from standard input.")
+        description =
+            "Makes up the password. Otherwise it is asked for, or read from standard input.")
     boolean generate;
 
     @Option(
@@ -76,7 +77,11 @@ final class UserCommand extends Subcommand {
       @Mixin PasswordOptions options)
       throws IOException {
     Users users = new Users(tapelake.home());
-    give(users, name, options, password -> users.add(name, roles == null ? List.of() : roles, password));
+    give(
+        users,
+        name,
+        options,
+        password -> users.add(name, roles == null ? List.of() : roles, password));
     return ExitCode.OK;
   }
 
@@ -118,6 +123,7 @@ final class UserCommand extends Subcommand {
     }
   }
 
+  @SuppressWarnings("SystemConsoleNull") // It is null on Java 17.
   private String typed() throws IOException {
     Console console = System.console();
     if (!tapelake.terminal().interactive()) {

@@ -38,7 +38,9 @@ final class PersonalHome {
     if (trusted != null) {
       try {
         Files.copy(
-            Path.of(trusted), home.path().resolve(CERTIFICATE), StandardCopyOption.REPLACE_EXISTING);
+            Path.of(trusted),
+            home.path().resolve(CERTIFICATE),
+            StandardCopyOption.REPLACE_EXISTING);
       } catch (IOException e) {
         throw Disk.failure("copy " + trusted + " to", home.path(), e);
       }

@@ -8,7 +8,9 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Applies the policy whenever it is edited. It runs in Trino's process, for as long as that does. */
+/**
+ * Applies the policy whenever it is edited. It runs in Trino's process, for as long as that does.
+ */
 final class PolicyWatch {
   private static final Logger LOG = LoggerFactory.getLogger(PolicyWatch.class);
   private static final String SOURCE = "trino";

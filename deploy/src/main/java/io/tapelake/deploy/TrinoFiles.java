@@ -2,7 +2,6 @@ package io.tapelake.deploy;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,9 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.stream.Collectors;
-import java.util.jar.JarOutputStream;
 
 /** Lays out a Trino server in its working folder. */
 final class TrinoFiles {
@@ -139,7 +136,8 @@ final class TrinoFiles {
   private static void writeAccess(Home home, Settings settings, Path folder) {
     Disk.write(home.ownerFile(), Settings.systemUser());
     new Policies(home, settings, "cli").applyOrKeep();
-    TrinoPlugin.write(folder, settings, Policies.rulesFile(home).toString(), TrinoAudit.spool(home));
+    TrinoPlugin.write(
+        folder, settings, Policies.rulesFile(home).toString(), TrinoAudit.spool(home));
     Disk.write(
         folder.resolve(TrinoMain.OWN_JARS),
         new Jars(home)

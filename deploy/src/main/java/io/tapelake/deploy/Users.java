@@ -15,7 +15,9 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A home's people: their lines in the policy, and their passwords. Each change is in force at once. */
+/**
+ * A home's people: their lines in the policy, and their passwords. Each change is in force at once.
+ */
 public final class Users {
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -54,13 +56,15 @@ public final class Users {
           } else if (home.settings().reservedNames().contains(name)) {
             throw cannot("add", name, "that is the name of the owner or of a service");
           } else if (isNamed && withPasswords().contains(name)) {
-            throw cannot("add", name, "they exist; see `user passwd`, and edit their roles in " + file());
+            throw cannot(
+                "add", name, "they exist; see `user passwd`, and edit their roles in " + file());
           } else if (isNamed && (roles.isEmpty() || roles.equals(policy.rolesOf(name)))) {
             return policy;
           } else if (isNamed) {
             throw cannot("add", name, file() + " gives them other roles");
           } else if (roles.isEmpty() || !policy.roles().containsAll(roles)) {
-            String known = policy.roles().isEmpty() ? "none yet" : String.join(", ", policy.roles());
+            String known =
+                policy.roles().isEmpty() ? "none yet" : String.join(", ", policy.roles());
             throw cannot("add", name, "give --role one of the roles in " + file() + ": " + known);
           }
 

@@ -26,7 +26,9 @@ public final class Passwords {
     return hash(password, ROUNDS);
   }
 
-  /** A secret of 32 characters or more is taken to be random, and so beyond guessing at any speed. */
+  /**
+   * A secret of 32 characters or more is taken to be random, and so beyond guessing at any speed.
+   */
   public static String hashOfService(String secret) {
     return hash(secret, secret.length() >= 32 ? 1 : ROUNDS);
   }
