@@ -79,6 +79,7 @@ final class KafkaMain {
     config.put("share.coordinator.state.topic.replication.factor", "1");
     config.put("share.coordinator.state.topic.min.isr", "1");
     config.put("share.coordinator.state.topic.num.partitions", "1");
+    config.putAll(KafkaSignIn.server(settings));
     return config;
   }
 }

@@ -87,6 +87,10 @@ public final class Settings {
   public KafkaSettings kafka() {
     Map<String, String> client = values.under(Key.KAFKA_CLIENT);
     client.put("bootstrap.servers", address(Service.KAFKA));
+    if (isLocal(Service.KAFKA)) {
+      KafkaSignIn.client(this).forEach(client::putIfAbsent);
+    }
+
     return new KafkaSettings(client, values.text(Key.TOPIC_PREFIX), shards);
   }
 
