@@ -93,7 +93,8 @@ final class AccessControl implements InvocationHandler {
         case "checkCanShowFunctions" -> isKnown();
         case "checkCanShowColumns" -> mayRead(table());
         case "checkCanSelectFromColumns", "checkCanCreateViewWithSelectFromColumns" ->
-            user.equals(MASKER) || (mayRead(table()) && (rules.isUnrestricted(user) || !namesHiddenColumn()));
+            user.equals(MASKER)
+                || (mayRead(table()) && (rules.isUnrestricted(user) || !namesHiddenColumn()));
         case "checkCanShowCreateTable" -> mayRead(table()) && rules.isUnrestricted(user);
         case "canExecuteFunction" ->
             rules.isOwner(user)
