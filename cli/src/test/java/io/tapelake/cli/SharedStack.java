@@ -15,6 +15,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /**
  * One local stack for all test classes, as a start takes over half a minute. So each class keeps to
  * days and symbols of its own. {@code -Dtapelake.test-home=DIR} uses a stack that is already up.
+ * {@code -Dtapelake.backend=containers} keeps its tables in Polaris and S3, or skips without
+ * Docker.
  */
 final class SharedStack implements BeforeAllCallback {
   private static Path home;
@@ -23,10 +25,10 @@ final class SharedStack implements BeforeAllCallback {
   public void beforeAll(ExtensionContext context) {
     String given = System.getProperty("tapelake.test-home");
     if (given == null) {
-      context
-          .getRoot()
-          .getStore(ExtensionContext.Namespace.GLOBAL)
-          .getOrComputeIfAbsent(SharedStack.class, unused -> start());
+      ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
+      // The store closes the stack first, as it was added last.
+      Containers containers = wantsContainers() ? containers(store) : null;
+      store.getOrComputeIfAbsent(SharedStack.class, unused -> start(containers));
     } else {
       home = Path.of(given);
     }
@@ -48,10 +50,25 @@ final class SharedStack implements BeforeAllCallback {
     return lines.subList(1, lines.size());
   }
 
-  private static AutoCloseable start() {
+  private static boolean wantsContainers() {
+    String backend = System.getProperty("tapelake.backend", "local");
+    assertThat(backend).as("tapelake.backend").isIn("local", "containers");
+    return backend.equals("containers");
+  }
+
+  private static Containers containers(ExtensionContext.Store store) {
+    Containers.assumeDocker();
+    return store.getOrComputeIfAbsent(
+        Containers.class, unused -> new Containers(), Containers.class);
+  }
+
+  private static AutoCloseable start(Containers containers) {
     try {
       home = Files.createDirectory(Files.createTempDirectory("tapelake").resolve("a home"));
       Files.writeString(home.resolve("tapelake.properties"), "maintain.interval=off\n");
+      if (containers != null) {
+        containers.serve(home);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
