@@ -21,7 +21,9 @@ tests:
         alertname: TapelakeTableLagging
         exp_alerts:
           - exp_labels: { severity: critical, table: orders }
-            exp_annotations: { summary: Table orders lags Kafka by 4m 30s. }
+            exp_annotations:
+              summary: Table orders lags Kafka by 4m 30s.
+              runbook: "docs/runbook.md#tapelaketablelagging"
       - eval_time: 3m
         alertname: TapelakeMetricsMissing
 
@@ -35,7 +37,9 @@ tests:
         alertname: TapelakeMetricsMissing
         exp_alerts:
           - exp_labels: { severity: critical }
-            exp_annotations: { summary: Prometheus gets no figures from `tapelake metrics`. }
+            exp_annotations:
+              summary: Prometheus gets no figures from `tapelake metrics`.
+              runbook: "docs/runbook.md#tapelakemetricsmissing"
 
   - name: A missed day is named, and so is only the derived table that is past its target
     interval: 1m
@@ -57,16 +61,22 @@ tests:
         alertname: TapelakeDayUnchecked
         exp_alerts:
           - exp_labels: { severity: critical, check: unchecked, subject: "2026-03-02" }
-            exp_annotations: { summary: Closed day 2026-03-02 has not passed reconcile and surveil. }
+            exp_annotations:
+              summary: Closed day 2026-03-02 has not passed reconcile and surveil.
+              runbook: "docs/runbook.md#tapelakedayunchecked"
       - eval_time: 1h
         alertname: TapelakeDerivedTableLate
         exp_alerts:
           - exp_labels: { severity: info, table: bars }
-            exp_annotations: { summary: Table bars is further behind than maintain.target-lag. }
+            exp_annotations:
+              summary: Table bars is further behind than maintain.target-lag.
+              runbook: "docs/runbook.md#tapelakederivedtablelate"
       - eval_time: 1h
         alertname: TapelakeMaintenanceIdle
       - eval_time: 7h
         alertname: TapelakeMaintenanceIdle
         exp_alerts:
           - exp_labels: { severity: warning, command: maintain }
-            exp_annotations: { summary: "`tapelake maintain` has not got to its end for 7h 0m 0s." }
+            exp_annotations:
+              summary: "`tapelake maintain` has not got to its end for 7h 0m 0s."
+              runbook: "docs/runbook.md#tapelakemaintenanceidle"

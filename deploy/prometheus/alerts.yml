@@ -10,6 +10,7 @@ groups:
           severity: critical
         annotations:
           summary: "Prometheus gets no figures from `tapelake metrics`."
+          runbook: "docs/runbook.md#tapelakemetricsmissing"
 
       - alert: TapelakeServiceUnwell
         expr: tapelake_service_healthy == 0
@@ -18,6 +19,7 @@ groups:
           severity: critical
         annotations:
           summary: "Service {{ $labels.service }} is unwell."
+          runbook: "docs/runbook.md#tapelakeserviceunwell"
 
       - alert: TapelakeHealthUnknown
         expr: tapelake_problem{check="unknown"}
@@ -26,6 +28,7 @@ groups:
           severity: warning
         annotations:
           summary: "The health of {{ $labels.subject }} cannot be read."
+          runbook: "docs/runbook.md#tapelakehealthunknown"
 
       - alert: TapelakeTableLagging
         expr: >-
@@ -36,6 +39,7 @@ groups:
           severity: critical
         annotations:
           summary: "Table {{ $labels.table }} lags Kafka by {{ $value | humanizeDuration }}."
+          runbook: "docs/runbook.md#tapelaketablelagging"
 
       - alert: TapelakeRetentionRunningOut
         expr: >-
@@ -45,6 +49,7 @@ groups:
           severity: critical
         annotations:
           summary: "Kafka may delete rows that table {{ $labels.table }} needs in {{ $value | humanizeDuration }}."
+          runbook: "docs/runbook.md#tapelakeretentionrunningout"
 
       - alert: TapelakeRowsLost
         expr: tapelake_problem{check="lost"}
@@ -52,6 +57,7 @@ groups:
           severity: critical
         annotations:
           summary: "Kafka no longer has what table {{ $labels.subject }} needs next."
+          runbook: "docs/runbook.md#tapelakerowslost"
 
       - alert: TapelakeFeedSilent
         expr: tapelake_problem{check="silence"}
@@ -60,6 +66,7 @@ groups:
           severity: critical
         annotations:
           summary: "Feed {{ $labels.subject }} is silent in market hours."
+          runbook: "docs/runbook.md#tapelakefeedsilent"
 
       - alert: TapelakeFeedErrors
         expr: tapelake_problem{check="errors"}
@@ -68,6 +75,7 @@ groups:
           severity: warning
         annotations:
           summary: "Too many of the messages of feed {{ $labels.subject }} are unreadable."
+          runbook: "docs/runbook.md#tapelakefeederrors"
 
       - alert: TapelakeGapOpen
         expr: tapelake_problem{check="gap"}
@@ -76,6 +84,7 @@ groups:
           severity: warning
         annotations:
           summary: "Channel {{ $labels.subject }} lacks messages."
+          runbook: "docs/runbook.md#tapelakegapopen"
 
       - alert: TapelakeUnmapped
         expr: tapelake_problem{check="unmapped"}
@@ -84,6 +93,7 @@ groups:
           severity: warning
         annotations:
           summary: "Recent orders have {{ $labels.subject }} that the reference data lacks."
+          runbook: "docs/runbook.md#tapelakeunmapped"
 
       - alert: TapelakeDayUnchecked
         expr: tapelake_problem{check="unchecked"}
@@ -91,6 +101,7 @@ groups:
           severity: critical
         annotations:
           summary: "Closed day {{ $labels.subject }} has not passed reconcile and surveil."
+          runbook: "docs/runbook.md#tapelakedayunchecked"
 
       - alert: TapelakeTaskFailing
         expr: tapelake_problem{check="maintenance"}
@@ -98,6 +109,7 @@ groups:
           severity: warning
         annotations:
           summary: "Maintenance task {{ $labels.subject }} keeps going wrong."
+          runbook: "docs/runbook.md#tapelaketaskfailing"
 
       - alert: TapelakeDerivedTableStale
         expr: >-
@@ -107,6 +119,7 @@ groups:
           severity: warning
         annotations:
           summary: "Table {{ $labels.table }} is {{ $value | humanizeDuration }} behind."
+          runbook: "docs/runbook.md#tapelakederivedtablestale"
 
       # These two warn sooner than `tapelake status` fails.
       - alert: TapelakeDerivedTableLate
@@ -116,6 +129,7 @@ groups:
           severity: info
         annotations:
           summary: "Table {{ $labels.table }} is further behind than maintain.target-lag."
+          runbook: "docs/runbook.md#tapelakederivedtablelate"
 
       - alert: TapelakeMaintenanceIdle
         expr: time() - tapelake_maintenance_last_look_timestamp_seconds > 6 * 3600
@@ -123,3 +137,4 @@ groups:
           severity: warning
         annotations:
           summary: "`tapelake maintain` has not got to its end for {{ $value | humanizeDuration }}."
+          runbook: "docs/runbook.md#tapelakemaintenanceidle"
