@@ -5,10 +5,12 @@ import io.tapelake.detection.Rule;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.AlertQueries;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.Rows;
 import io.tapelake.queries.Trino;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.Pins;
+import io.tapelake.queries.named.Inquiry;
 import io.tapelake.tables.Lake;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -94,10 +96,19 @@ final class AlertsCommand extends Subcommand {
       }
 
       AsOf moment = option.value(settings);
+      LocalDate since = date == null ? null : date.minusDays(7);
+      ConsoleClient console = Remote.console(tapelake);
+      if (console != null) {
+        query.accept(
+            new AlertQueries(
+                trino,
+                sql -> Remote.pin(console, new Inquiry(sql, since), moment).path("sql").asText()));
+        return;
+      }
+
       try (Lake lake = Lake.open(settings.catalog())) {
         Pins pins = moment.resolve(lake, List.of(EventTable.ALERTS.tableName()));
-        query.accept(
-            new AlertQueries(trino, (date == null ? pins : pins.since(date.minusDays(7)))::sql));
+        query.accept(new AlertQueries(trino, sql -> new Inquiry(sql, since).sql(pins)));
       }
     }
   }

@@ -1,9 +1,11 @@
 package io.tapelake.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.Symbols;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.Trino;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.Pins;
@@ -17,6 +19,7 @@ import io.tapelake.queries.book.OwnOrder;
 import io.tapelake.queries.book.OwnOrders;
 import io.tapelake.queries.book.TradingDay;
 import io.tapelake.tables.Lake;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +94,16 @@ final class BookCommand extends Subcommand {
     AsOf commit = asOf.value(settings);
     LocalDate date = TradingDay.of(atNs).date();
     boolean marks = marksOwn == null ? byOrder : marksOwn;
+    ConsoleClient console = Remote.console(tapelake);
+    if (console != null) {
+      if (marks || byOrder || channel != null) {
+        throw usage("Cannot use --orders, --own or --channel from a home that has no catalog.");
+      }
+
+      through(console, atNs, commit);
+      return ExitCode.OK;
+    }
+
     try (Lake lake = open(settings)) {
       List<String> tables = List.of(MARKET_DATA, EventTable.ORDERS.tableName());
       Pins pins = asOf.isGiven() ? commit.resolve(lake, tables).since(date) : null;
@@ -111,6 +124,33 @@ final class BookCommand extends Subcommand {
     }
 
     return ExitCode.OK;
+  }
+
+  private void through(ConsoleClient console, long atNs, AsOf commit) {
+    JsonNode book =
+        console
+            .call("book")
+            .with("symbol", symbol)
+            .with("venue", venue)
+            .with("at", atNs)
+            .with("sequence", sequence)
+            .with("depth", depth)
+            .with("as_of", commit.given())
+            .get();
+    try (ResultPrinter printer = tapelake.printer()) {
+      printer.start(List.of("side", "price", "quantity", "orders"));
+      for (JsonNode level : book.path("levels")) {
+        printer.add(
+            List.of(
+                level.path("side").asText(),
+                new BigDecimal(level.path("price").asText()),
+                new BigDecimal(level.path("quantity").asText()),
+                level.path("orders").asInt()));
+      }
+    }
+
+    Remote.say(tapelake, book.path("remarks"));
+    warn(book.path("caveats").findValuesAsText("sentence"));
   }
 
   /** The anonymous book needs only the catalog, so the rest of the stack may be down. */
@@ -157,11 +197,14 @@ final class BookCommand extends Subcommand {
   }
 
   private void explain(BookAt found) {
-    Terminal terminal = tapelake.terminal();
-    found.book().remarks().forEach(terminal::say);
-    if (!found.completeness().isComplete()) {
-      terminal.say("Warning: this book may be incomplete.");
-      found.completeness().sentences().forEach(sentence -> terminal.say("  " + sentence));
+    found.book().remarks().forEach(tapelake.terminal()::say);
+    warn(found.completeness().sentences());
+  }
+
+  private void warn(List<String> doubts) {
+    if (!doubts.isEmpty()) {
+      tapelake.terminal().say("Warning: this book may be incomplete.");
+      doubts.forEach(sentence -> tapelake.terminal().say("  " + sentence));
     }
   }
 

@@ -1,9 +1,13 @@
 package io.tapelake.cli;
 
 import io.tapelake.deploy.Settings;
+import io.tapelake.queries.ConsoleClient;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.Trino;
+import io.tapelake.queries.cases.CaseDesk;
 import io.tapelake.queries.cases.Cases;
 import io.tapelake.queries.cases.Change;
+import io.tapelake.queries.cases.RemoteCases;
 import io.tapelake.queries.cases.Request;
 import io.tapelake.queries.cases.Status;
 import io.tapelake.queries.cases.Step;
@@ -169,21 +173,24 @@ final class CaseCommand extends Subcommand {
     return use(cases -> print(List.of(cases.act(id, change, request(actor)))));
   }
 
-  private int use(Consumer<Cases> work) {
+  private int use(Consumer<CaseDesk> work) {
+    ConsoleClient console = Remote.console(tapelake);
+    if (console != null) {
+      work.accept(new RemoteCases(console));
+      return ExitCode.OK;
+    }
+
     Settings settings = tapelake.runningSettings();
     try (Lake lake = Lake.open(settings.catalog());
         Trino trino = Trino.connect(settings.trinoUrl(), settings.trinoProperties())) {
-      work.accept(new Cases(lake, trino, Clock.systemUTC()));
+      work.accept(new Cases(lake, trino, Sight.ALL, Clock.systemUTC()));
     }
 
     return ExitCode.OK;
   }
 
   private Request request(Actor actor) {
-    String by =
-        actor.by == null
-            ? tapelake.home().settings().trinoProperties().getProperty("user")
-            : actor.by;
+    String by = Remote.actor(tapelake, actor.by);
     return actor.id == null ? Request.by(by) : new Request(by, actor.id);
   }
 

@@ -1,7 +1,9 @@
 package io.tapelake.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.Rows;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.Pins;
@@ -69,9 +71,15 @@ final class ChangesCommand extends Subcommand {
   @Override
   public Integer call() {
     requireSense();
-    Settings settings = tapelake.runningSettings();
+    ConsoleClient console = Remote.console(tapelake);
+    Settings settings = console == null ? tapelake.runningSettings() : tapelake.home().settings();
     AsOf start = commit(settings, from);
     AsOf end = commit(settings, to);
+    if (console != null) {
+      through(console, start, end);
+      return ExitCode.OK;
+    }
+
     try (Lake lake = Lake.open(settings.catalog())) {
       Cursors cursors = new Cursors(lake);
       if (table == null) {
@@ -108,6 +116,26 @@ final class ChangesCommand extends Subcommand {
     } else if (ack != null && ack < 1) {
       throw misuse("Cannot acknowledge batch " + ack + ": they count from 1.");
     }
+  }
+
+  private void through(ConsoleClient console, AsOf start, AsOf end) {
+    if (table == null || cursor != null) {
+      throw new TapelakeException(
+          "Cannot use cursors from this home: they are the owner's. Give --from the pins that the last run printed.");
+    }
+
+    JsonNode head;
+    try (ResultPrinter printer = tapelake.printer()) {
+      head =
+          console
+              .call("changes", table)
+              .with("from", start.given())
+              .with("to", end.given())
+              .rows(printer);
+    }
+
+    Remote.say(tapelake, head.path("notes"));
+    tapelake.terminal().say("Up to " + head.path("as_of").asText());
   }
 
   private void list(Cursors cursors) {

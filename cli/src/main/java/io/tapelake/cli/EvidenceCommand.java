@@ -1,11 +1,14 @@
 package io.tapelake.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.Trino;
+import io.tapelake.queries.asof.Times;
 import io.tapelake.queries.evidence.Check;
 import io.tapelake.queries.evidence.Evidence;
-import io.tapelake.queries.evidence.Pack;
+import io.tapelake.queries.evidence.PackFile;
 import io.tapelake.queries.evidence.PackRequest;
 import io.tapelake.reconciliation.Reconciler;
 import io.tapelake.tables.Lake;
@@ -71,12 +74,13 @@ final class EvidenceCommand extends Subcommand {
       @Mixin Window window,
       @Mixin AsOfOption asOf) {
     Settings settings = tapelake.home().settings();
+    String actor = Remote.actor(tapelake, by);
     PackRequest request;
     try {
       request =
           new PackRequest(
               subject,
-              by == null ? settings.trinoProperties().getProperty("user") : by,
+              actor,
               asOf.value(settings),
               Duration.ofSeconds(window.margin),
               window.from == null ? Long.MIN_VALUE : asOf.nanos(settings, window.from),
@@ -87,6 +91,20 @@ final class EvidenceCommand extends Subcommand {
     }
 
     Path file = out == null ? Path.of(subject.replaceAll("[^\\w-]", "_") + ".zip") : out;
+    ConsoleClient console = Remote.console(tapelake);
+    if (console != null) {
+      ConsoleClient.Call call =
+          console
+              .call("evidence")
+              .with("subject", subject)
+              .with("as_of", request.asOf().given())
+              .with("margin", window.margin)
+              .with("from", window.from == null ? null : Times.instant(request.fromNs()))
+              .with("to", window.to == null ? null : Times.instant(request.toNs()));
+      print(file, PackFile.save(() -> call.postForBytes(Evidence.MAX_BYTES), file));
+      return ExitCode.OK;
+    }
+
     Duration patience = PATIENCE.plus(settings.commitInterval().multipliedBy(2));
     return use(
         evidence -> {
@@ -104,28 +122,52 @@ final class EvidenceCommand extends Subcommand {
       name = "verify",
       description = "Rebuilds a pack from the lake and compares. Exits with 1 on any difference.")
   int verify(@Parameters(paramLabel = "FILE") Path file) {
-    return use(
-        evidence -> {
-          List<Check> checks = evidence.verify(file);
-          try (ResultPrinter printer = tapelake.printer()) {
-            printer.start(List.of("part", "result", "detail"));
-            checks.forEach(
-                each -> printer.add(List.of(each.part(), each.result().name(), each.detail())));
-          } catch (ResultPrinter.OutputException e) {
-            // A reader that stops early must not turn a difference into success.
-            if (!e.isBrokenPipe()) {
-              throw e;
-            }
-          }
+    ConsoleClient console = Remote.console(tapelake);
+    if (console == null) {
+      return use(evidence -> report(file, evidence.verify(file)));
+    }
 
-          boolean fails = checks.stream().anyMatch(Check::fails);
-          tapelake.terminal().say(file + (fails ? " is NOT verified." : " is verified."));
-          return fails ? ExitCode.SOFTWARE : ExitCode.OK;
-        });
+    JsonNode answer =
+        console.call("evidence", "verify").upload(PackFile.read(file), "application/zip");
+    return report(
+        file, answer.required("checks").valueStream().map(EvidenceCommand::check).toList());
+  }
+
+  private static Check check(JsonNode json) {
+    return new Check(
+        json.path("part").asText(),
+        Check.Result.valueOf(json.path("result").asText()),
+        json.path("detail").asText());
+  }
+
+  private int report(Path file, List<Check> checks) {
+    try (ResultPrinter printer = tapelake.printer()) {
+      printer.start(List.of("part", "result", "detail"));
+      checks.forEach(
+          each -> printer.add(List.of(each.part(), each.result().name(), each.detail())));
+    } catch (ResultPrinter.OutputException e) {
+      // A reader that stops early must not turn a difference into success.
+      if (!e.isBrokenPipe()) {
+        throw e;
+      }
+    }
+
+    boolean fails = checks.stream().anyMatch(Check::fails);
+    tapelake.terminal().say(file + (fails ? " is NOT verified." : " is verified."));
+    return fails ? ExitCode.SOFTWARE : ExitCode.OK;
   }
 
   @Command(name = "list", description = "Lists the packs that the lake has recorded.")
   int list() {
+    ConsoleClient console = Remote.console(tapelake);
+    if (console != null) {
+      try (ResultPrinter printer = tapelake.printer()) {
+        console.call("evidence").rows(printer);
+      }
+
+      return ExitCode.OK;
+    }
+
     return use(
         evidence -> {
           try (ResultPrinter printer = tapelake.printer()) {
@@ -138,15 +180,14 @@ final class EvidenceCommand extends Subcommand {
 
   private void print(Path file, Evidence.Created created) {
     created.caveats().forEach(tapelake.terminal()::say);
-    Pack pack = created.pack();
     try (ResultPrinter printer = tapelake.printer()) {
       printer.start(List.of("file", "alerts", "bytes", "sha256", "hold"));
       printer.add(
           List.of(
               file.toString(),
-              pack.alertIds().size(),
-              pack.bytes(),
-              pack.sha256(),
+              created.alerts(),
+              created.bytes(),
+              created.sha256(),
               created.hold()));
     }
   }

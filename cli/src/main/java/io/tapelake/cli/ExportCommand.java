@@ -1,15 +1,15 @@
 package io.tapelake.cli;
 
-import io.tapelake.deploy.Settings;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.export.Export;
-import io.tapelake.queries.export.Tally;
+import io.tapelake.queries.export.ExportFolder;
 import io.tapelake.tables.Lake;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -90,31 +90,50 @@ final class ExportCommand extends Subcommand {
     }
 
     Path folder = day.out == null ? Path.of(request.name()) : day.out;
-    Settings settings = tapelake.runningSettings();
-    AsOf moment = asOf.value(settings);
-    Tally tally;
-    try (Lake lake = Lake.open(settings.catalog())) {
-      tally = Export.write(lake, moment.resolve(lake, Export.TABLES), request, folder);
-    }
-
-    Terminal terminal = tapelake.terminal();
-    terminal.say(
-        "Wrote %s: %s.".formatted(folder.resolve(request.fileName()), counts(tally.records())));
-    terminal.say("Events that give no record: %s.".formatted(counts(tally.leftOut())));
-    terminal.say("No regulator has validated this format. The source could not fill these fields:");
-    try (ResultPrinter printer = tapelake.printer()) {
-      printer.start(List.of("field", "unfilled", "applicable"));
-      for (Tally.Unfilled field : tally.unfilled()) {
-        printer.add(List.of(field.field(), field.unfilled(), field.applicable()));
+    AsOf moment = asOf.value(tapelake.home().settings());
+    ConsoleClient console = Remote.console(tapelake);
+    if (console == null) {
+      try (Lake lake = Lake.open(tapelake.runningSettings().catalog())) {
+        Export.write(lake, moment.resolve(lake, Export.TABLES), request, folder);
       }
+    } else {
+      ConsoleClient.Call call =
+          console
+              .call("exports", kind.label())
+              .with("date", day.date)
+              .with("venue", venue)
+              .with("reporter", reporter)
+              .with("as_of", moment.given());
+      ExportFolder.unzip(call::download, request, folder);
     }
 
+    print(folder, ExportFolder.manifest(folder));
     return ExitCode.OK;
   }
 
-  private static String counts(Map<String, Long> counts) {
+  private void print(Path folder, JsonNode manifest) {
+    Terminal terminal = tapelake.terminal();
+    Path file = folder.resolve(manifest.path("file").asText());
+    terminal.say("Wrote %s: %s.".formatted(file, counts(manifest.path("records"))));
+    Remote.say(tapelake, manifest.path("restrictions"));
+    terminal.say(
+        "Events that give no record: %s.".formatted(counts(manifest.path("events_left_out"))));
+    terminal.say("No regulator has validated this format. The source could not fill these fields:");
+    try (ResultPrinter printer = tapelake.printer()) {
+      printer.start(List.of("field", "unfilled", "applicable"));
+      for (JsonNode field : manifest.path("unfilled_fields")) {
+        printer.add(
+            List.of(
+                field.path("field").asText(),
+                field.path("unfilled").asLong(),
+                field.path("applicable").asLong()));
+      }
+    }
+  }
+
+  private static String counts(JsonNode counts) {
     StringJoiner text = new StringJoiner(", ").setEmptyValue("none");
-    counts.forEach((name, count) -> text.add(count + " " + name));
+    counts.forEachEntry((name, count) -> text.add(count + " " + name));
     return text.toString();
   }
 }

@@ -1,6 +1,8 @@
 package io.tapelake.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.deploy.Settings;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.Trino;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.Pins;
@@ -88,6 +90,13 @@ final class QueryCommand extends Subcommand {
   }
 
   private String pinned(Inquiry inquiry, AsOf moment) {
+    ConsoleClient console = Remote.console(tapelake);
+    if (console != null) {
+      JsonNode pinned = Remote.pin(console, inquiry, moment);
+      tapelake.terminal().say("As of " + pinned.path("as_of").asText());
+      return pinned.path("sql").asText();
+    }
+
     try (Lake lake = Lake.open(tapelake.runningSettings().catalog())) {
       Pins pins = moment.resolve(lake);
       String sql = inquiry.sql(pins);

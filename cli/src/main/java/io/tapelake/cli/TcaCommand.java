@@ -1,7 +1,8 @@
 package io.tapelake.cli;
 
-import io.tapelake.deploy.Settings;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.events.Symbols;
+import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.Rows;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.derived.Derived;
@@ -79,27 +80,37 @@ final class TcaCommand extends Subcommand {
 
     TcaReport.Request request =
         new TcaReport.Request(date, by, symbol == null ? null : Symbols.canonical(symbol), order);
-    Settings settings = tapelake.runningSettings();
-    AsOf moment = asOf.value(settings);
-    TcaReport.Outcome outcome;
-    try (Lake lake = Lake.open(settings.catalog());
-        ResultPrinter printer = tapelake.printer()) {
+    AsOf moment = asOf.value(tapelake.home().settings());
+    List<String> notes;
+    try (ResultPrinter printer = tapelake.printer()) {
       Rows rows = all || tapelake.format() != Format.TABLE ? printer : new MainColumns(printer);
-      outcome = TcaReport.write(lake, moment.resolve(lake, TcaReport.TABLES), request, rows);
+      notes = report(request, moment, rows);
     }
 
-    if (outcome.isPartial()) {
-      tapelake
-          .terminal()
-          .say(
-              "The newest events of orders are left out, as executions had not yet taken them in.");
-    }
-
-    if (outcome.parentOrders() == 0) {
-      tapelake.terminal().say("No order of " + date + " fits.");
-    }
-
+    notes.forEach(tapelake.terminal()::say);
     return ExitCode.OK;
+  }
+
+  /** Returns sentences on what the rows do not show. */
+  private List<String> report(TcaReport.Request request, AsOf moment, Rows rows) {
+    ConsoleClient console = Remote.console(tapelake);
+    if (console != null) {
+      JsonNode head =
+          console
+              .call("tca")
+              .with("date", date)
+              .with("by", by)
+              .with("symbol", symbol)
+              .with("order", order)
+              .with("as_of", moment.given())
+              .rows(rows);
+      return head.path("notes").valueStream().map(JsonNode::asText).toList();
+    }
+
+    try (Lake lake = Lake.open(tapelake.runningSettings().catalog())) {
+      return TcaReport.write(lake, moment.resolve(lake, TcaReport.TABLES), request, rows)
+          .notes(request);
+    }
   }
 
   @Command(name = "refresh", description = "Brings the tables quotes, bars and tca up to date now.")

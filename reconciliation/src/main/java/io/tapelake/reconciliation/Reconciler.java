@@ -33,6 +33,7 @@ public final class Reconciler implements AutoCloseable {
 
   private final KafkaSettings kafka;
   private final Lake lake;
+  private final boolean ownsLake;
   private final Duration patience;
   private final int windowReceipts;
 
@@ -47,8 +48,19 @@ public final class Reconciler implements AutoCloseable {
   }
 
   Reconciler(KafkaSettings kafka, CatalogSettings catalog, Duration patience, int windowReceipts) {
+    this(kafka, Lake.open(catalog), true, patience, windowReceipts);
+  }
+
+  /** The same on a lake that is open, and that stays so. */
+  public Reconciler(KafkaSettings kafka, Lake lake, Duration patience) {
+    this(kafka, lake, false, patience, WINDOW_RECEIPTS);
+  }
+
+  private Reconciler(
+      KafkaSettings kafka, Lake lake, boolean ownsLake, Duration patience, int windowReceipts) {
     this.kafka = kafka;
-    this.lake = Lake.open(catalog);
+    this.lake = lake;
+    this.ownsLake = ownsLake;
     this.patience = patience;
     this.windowReceipts = windowReceipts;
   }
@@ -124,7 +136,9 @@ public final class Reconciler implements AutoCloseable {
 
   @Override
   public void close() {
-    lake.close();
+    if (ownsLake) {
+      lake.close();
+    }
   }
 
   // A withdrawal that starts or ends in between would look like lost rows, or like rows left over.

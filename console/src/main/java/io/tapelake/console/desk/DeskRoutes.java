@@ -1,13 +1,32 @@
 package io.tapelake.console.desk;
 
+import io.tapelake.access.Permission;
+import io.tapelake.console.api.Refusal;
 import io.tapelake.console.api.Route;
 import io.tapelake.console.api.RouteGroup;
 import io.tapelake.console.api.Services;
+import io.tapelake.queries.NotAllowedException;
+import io.tapelake.queries.NotFoundException;
+import io.tapelake.queries.cases.ConflictException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The routes that {@code desk.yaml} describes. */
 public final class DeskRoutes implements RouteGroup {
-  public DeskRoutes(Services services) {}
+  /** Each may hold a day's books and some hundred MiB of buffers. */
+  private static final int LONG_CALLS = 2;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final Semaphore turns = new Semaphore(LONG_CALLS, true);
+  private final MeasureRoutes measures;
+
+  public DeskRoutes(Services services) {
+    this.measures = new MeasureRoutes(services);
+  }
 
   @Override
   public String name() {
@@ -16,6 +35,73 @@ public final class DeskRoutes implements RouteGroup {
 
   @Override
   public List<Route> routes() {
-    return List.of();
+    return Stream.of(
+            Route.get("/v1/cases", CaseRoutes::list),
+            Route.post("/v1/cases", CaseRoutes::open).needs(Permission.CASES),
+            Route.get("/v1/cases/{id}", CaseRoutes::show),
+            Route.get("/v1/cases/{id}/alerts", CaseRoutes::alerts),
+            Route.post("/v1/cases/{id}/steps", CaseRoutes::act).needs(Permission.CASES),
+            Route.get("/v1/alerts/{id}/case", CaseRoutes::showOfAlert),
+            Route.post("/v1/alerts/{id}/case", CaseRoutes::actOnAlert).needs(Permission.CASES),
+            Route.get("/v1/evidence", EvidenceRoutes::list).needs(Permission.EVIDENCE),
+            Route.post("/v1/evidence", inTurn(EvidenceRoutes::create)).needs(Permission.EVIDENCE),
+            Route.post("/v1/evidence/verify", inTurn(EvidenceRoutes::verify))
+                .needs(Permission.EVIDENCE),
+            Route.get("/v1/changes/{table}", inTurn(RecordRoutes::changes)),
+            Route.get("/v1/tca", inTurn(RecordRoutes::tca)),
+            Route.get("/v1/tca/days", RecordRoutes::tcaDays),
+            Route.get("/v1/exports/{format}", inTurn(RecordRoutes::export))
+                .needs(Permission.EXPORT),
+            Route.get("/v1/queries", QueryRoutes::list),
+            Route.get("/v1/queries/{name}", QueryRoutes::run),
+            Route.post("/v1/pinned-sql", QueryRoutes::pin),
+            Route.get("/v1/measures", measures::list),
+            Route.get("/v1/stream/measures", measures::stream))
+        .map(DeskRoutes::withStatuses)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    measures.close();
+  }
+
+  private Route.Handler inTurn(Route.Handler handler) {
+    return call -> {
+      try {
+        if (!turns.tryAcquire(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+          throw new Refusal(
+              Refusal.Code.TOO_MANY,
+              "Cannot start now: the console is busy with other packs, exports or reports.");
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new Refusal(Refusal.Code.UNAVAILABLE, "Cannot start: the console is stopping.");
+      }
+
+      try {
+        return handler.handle(call);
+      } finally {
+        turns.release();
+      }
+    };
+  }
+
+  private static Route withStatuses(Route route) {
+    return new Route(
+        route.method(),
+        route.path(),
+        route.permission(),
+        call -> {
+          try {
+            return route.handler().handle(call);
+          } catch (NotFoundException e) {
+            throw Refusal.notFound(String.valueOf(e.getMessage()));
+          } catch (NotAllowedException e) {
+            throw Refusal.forbidden(String.valueOf(e.getMessage()));
+          } catch (ConflictException e) {
+            throw Refusal.conflict(String.valueOf(e.getMessage()));
+          }
+        });
   }
 }

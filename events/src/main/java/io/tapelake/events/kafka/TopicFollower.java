@@ -27,6 +27,7 @@ public final class TopicFollower implements AutoCloseable {
   private final KafkaSettings settings;
   private final @Nullable EventTable table;
   private final Consumer<byte[], byte[]> consumer;
+  private final Map<TopicPartition, Long> firstEnds;
 
   /** Takes a topic's records. */
   public interface Listener {
@@ -68,8 +69,8 @@ public final class TopicFollower implements AutoCloseable {
               .map(partition -> new TopicPartition(topic, partition.partition()))
               .toList();
       consumer.assign(partitions);
-      (fromStart ? consumer.beginningOffsets(partitions) : consumer.endOffsets(partitions))
-          .forEach(consumer::seek);
+      this.firstEnds = consumer.endOffsets(partitions);
+      (fromStart ? consumer.beginningOffsets(partitions) : firstEnds).forEach(consumer::seek);
     } catch (KafkaException e) {
       close();
       throw Failures.of(settings, e);
@@ -87,6 +88,12 @@ public final class TopicFollower implements AutoCloseable {
     } catch (KafkaException e) {
       throw Failures.of(settings, e);
     }
+  }
+
+  /** Whether it has given all that the topic held when it connected. */
+  public boolean hasReadBacklog() {
+    return firstEnds.entrySet().stream()
+        .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
   }
 
   @Override

@@ -64,6 +64,11 @@ public final class AsOf {
     return new AsOf(time.toString(), time, null);
   }
 
+  /** What {@link #parse} reads again with no zone, or null for {@link #NOW}. */
+  public @Nullable String given() {
+    return isNow() ? null : text;
+  }
+
   public boolean isNow() {
     return equals(NOW);
   }

@@ -69,6 +69,11 @@ public record Offsets(List<OffsetRange> ranges) {
     return any;
   }
 
+  /** The condition that a row is one of these. */
+  public String sql() {
+    return ranges.isEmpty() ? "false" : "NOT (" + sqlOfOthers() + ")";
+  }
+
   /** The condition that a row is none of these. There must be a range. */
   String sqlOfOthers() {
     return ranges.stream()

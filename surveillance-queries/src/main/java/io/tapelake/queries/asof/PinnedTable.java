@@ -4,6 +4,7 @@ import io.tapelake.events.TapelakeException;
 import io.tapelake.executions.Executions;
 import io.tapelake.executions.PastFills;
 import io.tapelake.queries.Sql;
+import io.tapelake.queries.Trino;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import io.tapelake.tables.StoredRows;
@@ -40,13 +41,30 @@ public final class PinnedTable {
   private final @Nullable Commit commit;
   private final @Nullable Commit base;
   private final Surplus surplus;
+  private final @Nullable Trino reader;
 
   /** Both commits are null for the table before its first. */
   PinnedTable(History history, @Nullable Commit commit, @Nullable Commit base, Surplus surplus) {
+    this(history, commit, base, surplus, null);
+  }
+
+  private PinnedTable(
+      History history,
+      @Nullable Commit commit,
+      @Nullable Commit base,
+      Surplus surplus,
+      @Nullable Trino reader) {
+    this.reader = reader;
     this.history = history;
     this.commit = commit;
     this.base = base;
     this.surplus = surplus;
+  }
+
+  /** See {@link Pins#readThrough}. */
+  PinnedTable readThrough(Trino trino) {
+    Surplus unquoted = surplus instanceof RebuiltFills fills ? fills.neverInSql() : surplus;
+    return new PinnedTable(history, commit, base, unquoted, trino);
   }
 
   /** The table as it is now. Do not refresh it. */
@@ -93,6 +111,7 @@ public final class PinnedTable {
 
   /** The rows that the snapshot to scan lacks: fills that were busted or changed since. */
   public Collection<Record> restored() {
+    requireDirect();
     return surplus instanceof RebuiltFills fills ? fills.restored() : List.of();
   }
 
@@ -103,6 +122,10 @@ public final class PinnedTable {
    */
   public void forEach(Expression filter, List<String> columns, Consumer<Record> rows) {
     if (base == null) {
+      return;
+    } else if (reader != null) {
+      Schema stored = stored();
+      TrinoScan.run(reader, sql(stored, field -> "NULL"), stored, filter, columns, rows);
       return;
     }
 
@@ -144,6 +167,7 @@ public final class PinnedTable {
 
   /** Gives the pinned rows of one file. The schema must have all built-in columns. */
   public void forEach(FileScanTask file, Schema schema, Consumer<Record> rows) {
+    requireDirect();
     give(StoredRows.records(table(), file, schema), rows);
   }
 
@@ -161,28 +185,48 @@ public final class PinnedTable {
 
   /** A relation in brackets, to follow FROM, with the columns that the commit had. */
   public String sql() {
+    return sql(base == null ? table().schema() : schema(), this::refusal);
+  }
+
+  /** The same with the columns that the table has now. Those that came later are null. */
+  public String sqlWithTodaysColumns() {
+    return sql(table().schema(), field -> "NULL");
+  }
+
+  /** Takes the SQL for a column that the snapshot to scan lacks. */
+  private String sql(Schema wanted, Function<NestedField, String> absent) {
     String table = Lake.SCHEMA + "." + Sql.name(history.name());
     if (base == null) {
       return "(SELECT * FROM " + table + " WHERE false)";
     }
 
-    Schema stored = Objects.requireNonNullElse(schemaOf(base), table().schema());
-    boolean isSame = schema().sameSchema(stored);
+    Schema stored = stored();
+    boolean isSame = wanted.sameSchema(stored);
     String others = surplus.sqlOfOthers();
     String sql =
         "SELECT %s FROM %s FOR VERSION AS OF %s%s"
             .formatted(
-                isSame ? "*" : select(field -> past(field, stored)),
+                isSame ? "*" : select(wanted, field -> past(field, stored, absent)),
                 table,
                 base.id(),
                 others == null ? "" : "\n  WHERE " + others);
-    if (surplus instanceof RebuiltFills fills && !restored().isEmpty()) {
+    if (surplus instanceof RebuiltFills fills && !fills.restored().isEmpty()) {
       sql +=
           "\n  UNION ALL SELECT %s\n  FROM %s"
-              .formatted(select(this::restoredValue), fills.restoredSql());
+              .formatted(select(wanted, this::restoredValue), fills.restoredSql());
     }
 
     return "(" + sql + ")";
+  }
+
+  private void requireDirect() {
+    if (reader != null) {
+      throw new IllegalStateException("A person's rows of " + history.name() + " come from Trino");
+    }
+  }
+
+  private Schema stored() {
+    return Objects.requireNonNullElse(schemaOf(base), table().schema());
   }
 
   private void give(CloseableIterable<Record> records, Consumer<Record> rows) {
@@ -203,20 +247,25 @@ public final class PinnedTable {
     return any == null || isUnchanged ? table().schema() : table().schemas().get(any.schemaId());
   }
 
-  private String select(Function<NestedField, String> value) {
-    return schema().columns().stream()
+  private static String select(Schema wanted, Function<NestedField, String> value) {
+    return wanted.columns().stream()
         .map(field -> value.apply(field) + " AS " + Sql.name(field.name()))
         .collect(Collectors.joining(", "));
   }
 
   /** A column that has been dropped stops only the queries that read it. */
-  private String past(NestedField field, Schema stored) {
+  private String refusal(NestedField field) {
+    String refusal =
+        "Cannot read %s.%s at %s: its snapshot has expired, and the column has been dropped."
+            .formatted(history.name(), field.name(), commit);
+    return "fail(" + Sql.literal(refusal) + ")";
+  }
+
+  private static String past(
+      NestedField field, Schema stored, Function<NestedField, String> absent) {
     NestedField now = stored.findField(field.fieldId());
     if (now == null) {
-      String refusal =
-          "Cannot read %s.%s at %s: its snapshot has expired, and the column has been dropped."
-              .formatted(history.name(), field.name(), commit);
-      return cast("fail(" + Sql.literal(refusal) + ")", field);
+      return cast(absent.apply(field), field);
     }
 
     return now.type().equals(field.type())

@@ -2,6 +2,7 @@ package io.tapelake.queries.asof;
 
 import io.tapelake.events.TapelakeException;
 import io.tapelake.executions.Executions;
+import io.tapelake.queries.Trino;
 import io.tapelake.tables.Lake;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -29,10 +30,15 @@ public final class Pins {
               REFERENCE.stream())
           .toList();
 
+  /** Those that name no party, and whose files may be read for anyone. */
+  private static final Set<String> ANONYMOUS =
+      Set.of("market_data", "reference_instruments", "reference_calendars");
+
   private final Histories histories;
   private final Map<String, Pin> pins;
   private final Map<String, String> refusals;
   private final @Nullable LocalDate since;
+  private final @Nullable Trino reader;
   private final Map<String, PinnedTable> opened = new HashMap<>();
 
   Pins(
@@ -40,6 +46,16 @@ public final class Pins {
       Map<String, Pin> pins,
       Map<String, String> refusals,
       @Nullable LocalDate since) {
+    this(histories, pins, refusals, since, null);
+  }
+
+  private Pins(
+      Histories histories,
+      Map<String, Pin> pins,
+      Map<String, String> refusals,
+      @Nullable LocalDate since,
+      @Nullable Trino reader) {
+    this.reader = reader;
     this.histories = histories;
     this.pins = pins;
     this.refusals = refusals;
@@ -60,7 +76,25 @@ public final class Pins {
    * rows is then no reason to fail.
    */
   public Pins since(LocalDate day) {
-    return new Pins(histories, pins, refusals, day);
+    return new Pins(histories, pins, refusals, day, reader);
+  }
+
+  /**
+   * The same for a person. Attributed rows are then read through their connection and never from
+   * the files, and no SQL quotes a stored value, so they get only what the access policy allows.
+   */
+  public Pins readThrough(Trino trino) {
+    return new Pins(histories, pins, refusals, since, trino);
+  }
+
+  /** Undoes {@link #readThrough}. No value that is read from these may reach the person. */
+  public Pins direct() {
+    return new Pins(histories, pins, refusals, since);
+  }
+
+  /** The connection that was given to {@link #readThrough}, if one was. */
+  public @Nullable Trino reader() {
+    return reader;
   }
 
   /**
@@ -73,6 +107,7 @@ public final class Pins {
     if (table == null) {
       History history = history(name);
       table = new Recovery(histories, history, since).of(commit(history));
+      table = reader == null || ANONYMOUS.contains(name) ? table : table.readThrough(reader);
       opened.put(name, table);
     }
 
@@ -111,7 +146,7 @@ public final class Pins {
   public Pins atStart() {
     Map<String, Pin> empty = new LinkedHashMap<>();
     pins.forEach((name, pin) -> empty.put(name, new Pin(pin.tableUuid(), null)));
-    return new Pins(histories, empty, refusals, since);
+    return new Pins(histories, empty, refusals, since, reader);
   }
 
   /** The pinned tables. */

@@ -73,7 +73,9 @@ final class Recovery {
         histories.lake(),
         commit.id() + "/" + base.id(),
         Offsets.between(then, later),
-        PastFills.between(orders.table(), way.end().id(), then, later));
+        PastFills.between(orders.table(), way.end().id(), then, later),
+        history.table(),
+        base.id());
   }
 
   /** Loads are numbered and only add rows, so the commit's count of rows says where it ended. */

@@ -2,6 +2,7 @@ package io.tapelake.queries.cases;
 
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.IdempotentLog;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.cases.Step.State;
 import java.time.Clock;
 import java.time.Instant;
@@ -24,8 +25,11 @@ final class CaseLog {
 
   private final IdempotentLog log;
   private final Clock clock;
+  private final Sight sight;
 
-  CaseLog(Table history, Clock clock) {
+  /** The log reads every step, so it refuses those that would touch a case out of sight. */
+  CaseLog(Table history, Clock clock, Sight sight) {
+    this.sight = sight;
     this.log = new IdempotentLog(Cases.HISTORY, history);
     this.clock = clock;
   }
@@ -37,6 +41,7 @@ final class CaseLog {
             () -> {
               List<Step> all = withAlerts();
               requireNoCase(all, alertIds);
+              requireInSight(desk);
               long last = all.stream().mapToLong(CaseLog::number).max().orElse(0);
               State state = new State(Status.OPEN, title, null, alertIds, desk);
               return step(PREFIX + (last + 1), 1, Action.OPEN, null, request, state);
@@ -61,13 +66,18 @@ final class CaseLog {
                 throw Cases.notFound(caseId);
               }
 
+              Step last = own.get(own.size() - 1);
+              if (!sight.has(last.state().desk())) {
+                throw refusal(last, "it has been passed to those who see all desks");
+              }
+
               requireUnchanged(own, seen, change);
               if (!change.alertIds.isEmpty()) {
                 requireNoCase(withAlerts(), change.alertIds);
               }
 
-              Step last = own.get(own.size() - 1);
               State state = after(last, change, desk);
+              requireInSight(state.desk());
               return step(caseId, last.step() + 1, change.action, change.note, request, state);
             });
     return answering(
@@ -135,13 +145,22 @@ final class CaseLog {
     }
   }
 
-  private static void requireNoCase(List<Step> all, List<String> alertIds) {
+  private void requireInSight(@Nullable String desk) {
+    if (!sight.has(desk)) {
+      throw new ConflictException(
+          "Cannot put alerts of several desks in one case: only someone who sees all desks can.");
+    }
+  }
+
+  private void requireNoCase(List<Step> all, List<String> alertIds) {
     Set<String> wanted = Set.copyOf(alertIds);
     for (Step step : all) {
       for (String id : step.state().alertIds()) {
         if (wanted.contains(id)) {
-          throw new TapelakeException(
-              "Cannot put alert %s in a case: it is already in %s.".formatted(id, step.caseId()));
+          String holder =
+              sight.has(step.state().desk()) ? step.caseId() : "one for those who see all desks";
+          throw new ConflictException(
+              "Cannot put alert %s in a case: it is already in %s.".formatted(id, holder));
         }
       }
     }
@@ -175,7 +194,7 @@ final class CaseLog {
   // Otherwise a reused id would report success for something that was not done.
   private static Step answering(Request request, Step step, boolean isSame) {
     if (!isSame || !step.actedBy().equals(request.by())) {
-      throw new TapelakeException(
+      throw new ConflictException(
           "Cannot use request id " + request.id() + ": another request has had it.");
     }
 
@@ -188,6 +207,6 @@ final class CaseLog {
   }
 
   private static TapelakeException refusal(Step step, String why) {
-    return new TapelakeException("Cannot change " + step.caseId() + ": " + why + ".");
+    return new ConflictException("Cannot change " + step.caseId() + ": " + why + ".");
   }
 }

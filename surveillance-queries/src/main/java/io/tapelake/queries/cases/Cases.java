@@ -2,7 +2,9 @@ package io.tapelake.queries.cases;
 
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.NamedRows;
+import io.tapelake.queries.NotFoundException;
 import io.tapelake.queries.Rows;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.Trino;
 import io.tapelake.tables.Lake;
 import java.time.Clock;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  * Cases, for one person. Alerts and cases are looked up through that person's Trino connection, so
  * nobody acts on what they cannot read. Steps are committed through the catalog.
  */
-public final class Cases {
+public final class Cases implements CaseDesk {
   public static final String HISTORY = "case_history";
 
   private final Lake lake;
   private final Trino trino;
   private final Clock clock;
+  private final Sight sight;
 
   /** Which cases to list. A null matches all. */
   public record Filter(Set<Status> statuses, @Nullable String assignee, @Nullable String alertId) {}
@@ -32,7 +36,9 @@ public final class Cases {
   /** What the alerts of a step have in common. */
   private record Subject(String title, @Nullable String desk) {}
 
-  public Cases(Lake lake, Trino trino, Clock clock) {
+  /** Takes what Trino shows on that connection. */
+  public Cases(Lake lake, Trino trino, Sight sight, Clock clock) {
+    this.sight = sight;
     this.lake = lake;
     this.trino = trino;
     this.clock = clock;
@@ -49,19 +55,15 @@ public final class Cases {
     return text.startsWith(CaseLog.PREFIX);
   }
 
-  /**
-   * Opens a case for alerts that have none, superseded or not.
-   *
-   * @param title by default, the first alert's rule, owner and symbol
-   */
+  @Override
   public Step open(List<String> alertIds, @Nullable String title, Request request) {
     List<String> ids = Limits.alerts(alertIds);
     Subject subject = subject(ids);
     String heading = title == null ? subject.title() : Limits.line("title", title);
-    return log().open(ids, subject.desk(), heading, request);
+    return shown(log().open(ids, subject.desk(), heading, request));
   }
 
-  /** Changes a case as it stands now. */
+  @Override
   public Step act(String caseId, Change change, Request request) {
     return act(caseId, Integer.MAX_VALUE, change, request);
   }
@@ -76,10 +78,20 @@ public final class Cases {
     List<Step> history = history(caseId);
     int latest = history.get(history.size() - 1).step();
     String desk = change.alertIds.isEmpty() ? null : subject(change.alertIds).desk();
-    return log().act(caseId, Math.min(seen, latest), change, desk, request);
+    return shown(log().act(caseId, Math.min(seen, latest), change, desk, request));
   }
 
-  /** Oldest first, and never empty. The last has the case's state. */
+  /** The id of the alert's case, if it has one that the person can see. */
+  public Optional<String> of(String alertId) {
+    List<String> ids = new ArrayList<>();
+    trino.query(
+        "SELECT case_id FROM " + HISTORY + " WHERE contains(alert_ids, ?) LIMIT 1",
+        List.of(alertId),
+        new NamedRows(row -> ids.add(String.valueOf(row.get("case_id")))));
+    return ids.stream().findFirst();
+  }
+
+  @Override
   public List<Step> history(String caseId) {
     List<Step> steps = new ArrayList<>();
     trino.query(
@@ -93,7 +105,7 @@ public final class Cases {
     return List.copyOf(steps);
   }
 
-  /** Rows of the view {@code cases}, oldest first. */
+  @Override
   public void list(Filter filter, Rows rows) {
     List<Object> values = new ArrayList<>();
     StringBuilder sql = new StringBuilder("SELECT * FROM cases WHERE status IN (NULL");
@@ -112,20 +124,32 @@ public final class Cases {
     trino.query(sql + " ORDER BY length(case_id), case_id", values, rows);
   }
 
-  /** The latest version of each of the case's alerts, superseded or not. */
+  @Override
   public void alerts(Step step, Rows rows) {
     queryAlerts(
         "alert_id, status, score, rule, owner, symbol, summary", step.state().alertIds(), rows);
   }
 
   static TapelakeException notFound(String caseId) {
-    return new TapelakeException("Cannot find case " + caseId + ".");
+    return new NotFoundException("Cannot find case " + caseId + ".");
+  }
+
+  /** The log's own steps have no masks. */
+  private Step shown(Step step) {
+    return sight.isMasked()
+        ? history(step.caseId()).stream()
+            .filter(each -> each.step() == step.step())
+            .findFirst()
+            .orElseThrow(() -> notFound(step.caseId()))
+        : step;
   }
 
   private Subject subject(List<String> ids) {
     Map<Object, Map<String, Object>> alerts = new HashMap<>();
+    // A stored pseudonym would mean nothing to those who see clients.
+    String by = sight.isMasked() ? "" : " || ' by ' || owner";
     queryAlerts(
-        "alert_id, desk, rule || ' by ' || owner || ' in ' || symbol AS title",
+        "alert_id, desk, rule" + by + " || ' in ' || symbol AS title",
         ids,
         new NamedRows(row -> alerts.put(row.get("alert_id"), row)));
 
@@ -134,7 +158,7 @@ public final class Cases {
     for (String id : ids) {
       Map<String, Object> alert = alerts.get(id);
       if (alert == null) {
-        throw new TapelakeException("Cannot find alert " + id + ".");
+        throw new NotFoundException("Cannot find alert " + id + ".");
       }
 
       title = title == null ? (String) alert.get("title") : title;
@@ -155,6 +179,6 @@ public final class Cases {
   }
 
   private CaseLog log() {
-    return new CaseLog(lake.catalog().loadTable(Lake.identifier(HISTORY)), clock);
+    return new CaseLog(lake.catalog().loadTable(Lake.identifier(HISTORY)), clock, sight);
   }
 }

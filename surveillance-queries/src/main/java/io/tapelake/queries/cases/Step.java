@@ -50,7 +50,7 @@ public record Step(
     }
   }
 
-  /** Reads a row of the table, or of a query of it. */
+  /** Reads a row of the table, or of a query of it, in which masks may have taken the texts. */
   static Step of(Function<String, @Nullable Object> row) {
     Function<String, Object> required = column -> Objects.requireNonNull(row.apply(column), column);
     return new Step(
@@ -60,10 +60,10 @@ public record Step(
         ((OffsetDateTime) required.apply("acted_at")).toInstant(),
         (String) required.apply("acted_by"),
         (String) row.apply("note"),
-        (String) required.apply("request_id"),
+        Objects.toString(row.apply("request_id"), ""),
         new State(
             constant(Status.class, (String) required.apply("status")),
-            (String) required.apply("title"),
+            Objects.toString(row.apply("title"), ""),
             (String) row.apply("assignee"),
             ((List<?>) required.apply("alert_ids")).stream().map(String.class::cast).toList(),
             (String) row.apply("desk")));

@@ -1,8 +1,10 @@
 package io.tapelake.queries.changes;
 
+import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
 import io.tapelake.executions.Executions;
 import io.tapelake.queries.Rows;
+import io.tapelake.queries.Trino;
 import io.tapelake.queries.asof.Offsets;
 import io.tapelake.queries.asof.PinnedTable;
 import io.tapelake.queries.asof.Pins;
@@ -10,8 +12,10 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -30,7 +34,10 @@ public final class Changes {
   private final Pins from;
   private final Pins to;
 
-  /** Both pins must have the table. */
+  /**
+   * Both pins must have the table. For a person, both must be {@linkplain Pins#readThrough read
+   * through} their connection.
+   */
   public Changes(String name, Pins from, Pins to) {
     this.name = name;
     this.from = from;
@@ -50,6 +57,8 @@ public final class Changes {
    * @throws TapelakeException before any row, if either commit cannot be read exactly
    */
   public long list(Rows rows, Consumer<String> warnings) {
+    Trino reader = to.reader();
+    SqlChanges sql = reader == null ? null : new SqlChanges(reader, name);
     boolean isLog = Arrays.stream(EventTable.values()).anyMatch(t -> t.tableName().equals(name));
     // From the empty table every row is new, and years of the ledger need not be read.
     boolean isFirst = from.sequence(name) == 0;
@@ -68,6 +77,12 @@ public final class Changes {
               .formatted(name));
     }
 
+    if (sql != null) {
+      return earlier == null || isFirst
+          ? sql.listGains(later, gains, rows)
+          : sql.listDifference(earlier, later, key(), changedDays(butDisposed != null), rows);
+    }
+
     Schema schema = later.table().schema();
     List<String> columns = schema.columns().stream().map(NestedField::name).toList();
     rows.start(Stream.concat(Stream.of("change"), columns.stream()).toList());
@@ -82,10 +97,30 @@ public final class Changes {
     if (earlier == null) {
       listGains(later, Objects.requireNonNull(gains), out);
     } else {
-      new Difference(earlier, later, name.equals(Executions.TABLE) ? "fill_id" : null).list(out);
+      new Difference(earlier, later, key()).list(out);
     }
 
     return count.get();
+  }
+
+  private @Nullable String key() {
+    return name.equals(Executions.TABLE) ? "fill_id" : null;
+  }
+
+  /** Only the files can tell which days differ, and Trino would otherwise hold all in memory. */
+  private String changedDays(boolean ignoresDisposals) {
+    Pins earlier = ignoresDisposals ? from.since(LocalDate.MAX) : from;
+    Pins later = ignoresDisposals ? to.since(LocalDate.MAX) : to;
+    PinnedTable table = later.direct().table(name);
+    String column = Column.TRADING_DATE.columnName();
+    if (table.table().schema().findField(column) == null) {
+      return "true";
+    }
+
+    Set<@Nullable Object> days = new HashSet<>();
+    new Difference(earlier.direct().table(name), table, key())
+        .list((change, row) -> days.add(row.getField(column)));
+    return SqlChanges.among(column, days);
   }
 
   /**

@@ -78,7 +78,18 @@ final class Acts {
   }
 
   static Alert alert(JsonNode row) {
-    return AlertRows.alert(event(row, EventTable.ALERTS, EventTable.ALERTS.columns()));
+    Event event = event(row, EventTable.ALERTS, EventTable.ALERTS.columns());
+    // A mask may have taken any of these.
+    Map.of(
+            Column.SUMMARY, "",
+            Column.COUNTERPARTIES, "[]",
+            Column.MEASUREMENTS, "[]",
+            Column.ALERT_EVENTS, "[]",
+            Column.PARAMETERS, "{}",
+            Column.REFERENCE_DATA, "{}")
+        .forEach(
+            (column, none) -> event.set(column, event.has(column) ? event.string(column) : none));
+    return AlertRows.alert(event);
   }
 
   private static String order(Map<String, String> sameOrder, JsonNode row) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** A pack's files, and the zip archive that holds them. Nothing is ever unpacked to disk. */
 final class Archive {
   static final String SUMS = "SHA256SUMS";
-  static final int MAX_BYTES = 64 << 20;
+  static final int MAX_BYTES = Evidence.MAX_BYTES;
   static final int MAX_UNPACKED_BYTES = 256 << 20;
   static final int MAX_FILES = 20_000;
 

@@ -90,6 +90,12 @@ final class Assembly {
 
   /** Adds what concerns all the alerts. The draft lacks its exhibits, channels and caveats. */
   Archive finish(Manifest draft, Function<Scope, Report> reconcile) {
+    if (!draft.restriction().isNone()) {
+      // Receipts count every desk's messages, and a difference may name any desk's fill.
+      caveats.addAll(0, draft.restriction().caveats());
+      return seal(draft.with(exhibits, Map.of(), caveats), Json.object());
+    }
+
     Map<String, List<LocalDate>> channels = scoping.channels(publishTimes);
     take(Selections.receipts(channels));
     JsonNode completeness = Completeness.check(channels, reconcile);
@@ -103,7 +109,10 @@ final class Assembly {
     }
 
     caveats.addAll(Json.texts(completeness.path("differences")));
-    Manifest manifest = draft.with(exhibits, channels, caveats);
+    return seal(draft.with(exhibits, channels, caveats), completeness);
+  }
+
+  private Archive seal(Manifest manifest, JsonNode completeness) {
     archive.add(Manifest.FILE, Json.document(manifest.toJson()));
     archive.add(ReportPage.FILE, report.render(manifest, completeness, archive.hashes()));
     archive.add(Archive.SUMS, archive.sums());

@@ -62,8 +62,8 @@ record Contents(
         Json.object()
             .put("rule", Json.text(alert, "rule"))
             .put("rule_version", Json.text(alert, "rule_version"));
-    json.set("parameters", Json.parse(Json.text(alert, "parameters")));
-    json.set("reference_data", Json.parse(Json.text(alert, "reference_data")));
+    json.set("parameters", document(alert, "parameters"));
+    json.set("reference_data", document(alert, "reference_data"));
     return json;
   }
 
@@ -106,6 +106,11 @@ record Contents(
 
   static String message(JsonNode row) {
     return escaped(Base64.getDecoder().decode(Json.text(row, "raw")));
+  }
+
+  /** Null if a mask has taken it. */
+  private static JsonNode document(JsonNode alert, String column) {
+    return alert.has(column) ? Json.parse(Json.text(alert, column)) : Json.of(null);
   }
 
   private static String escaped(byte[] bytes) {

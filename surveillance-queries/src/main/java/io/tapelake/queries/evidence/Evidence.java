@@ -1,10 +1,14 @@
 package io.tapelake.queries.evidence;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tapelake.access.Exposure;
 import io.tapelake.compaction.Hold;
 import io.tapelake.compaction.Holds;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.NotAllowedException;
+import io.tapelake.queries.NotFoundException;
 import io.tapelake.queries.Rows;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.Trino;
 import io.tapelake.queries.asof.AsOf;
 import io.tapelake.queries.asof.PinnedTable;
@@ -16,6 +20,7 @@ import io.tapelake.queries.cases.Step;
 import io.tapelake.reconciliation.Report;
 import io.tapelake.reconciliation.Scope;
 import io.tapelake.tables.Lake;
+import io.tapelake.withdrawal.Withdrawal;
 import io.tapelake.withdrawal.Withdrawals;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -34,21 +39,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes and verifies evidence packs for one person, whose Trino connection reads every row. */
 public final class Evidence {
+  /** The size of the largest archive. */
+  public static final int MAX_BYTES = 64 << 20;
+
   private static final List<String> CITED = List.of("alerts", "receipts", "orders", "market_data");
 
   private final Lake lake;
   private final Trino trino;
+  private final Sight sight;
+  private final Restriction restriction;
   private final Clock clock;
 
   /**
    * A pack that has been made.
    *
-   * @param hold keeps its commits until it is released
    * @param caveats sentences on what it lacks, which its report has too
    */
-  public record Created(Pack pack, String hold, List<String> caveats) {}
+  public record Created(
+      int alerts, long bytes, String sha256, String packId, List<String> caveats) {
+    /** The hold that keeps its commits until it is released. */
+    public String hold() {
+      return Manifest.hold(packId);
+    }
+  }
 
+  /** For someone who sees everything. */
   public Evidence(Lake lake, Trino trino, Clock clock) {
+    this(lake, trino, Sight.ALL, Map.of(), clock);
+  }
+
+  /** Takes what Trino shows on that connection, and the policy's tables. */
+  public Evidence(Lake lake, Trino trino, Sight sight, Map<String, Exposure> tables, Clock clock) {
+    this.sight = sight;
+    this.restriction = Restriction.of(sight, tables);
     this.lake = lake;
     this.trino = trino;
     this.clock = clock;
@@ -106,9 +129,10 @@ public final class Evidence {
                 archive.hashes());
 
         out.write(zip);
-        new PackTable(lake).record(pack);
+        new PackTable(lake).record(pack, draft.format());
         out.keep();
-        return new Created(pack, draft.hold(), assembly.caveats());
+        return new Created(
+            alertIds.size(), zip.length, pack.sha256(), pack.packId(), assembly.caveats());
       } catch (RuntimeException e) {
         try {
           holds.release(draft.hold(), request.by(), "The pack was not made");
@@ -125,21 +149,25 @@ public final class Evidence {
    * Compares an archive with its record, and then its contents with the lake.
    *
    * @return the findings. The pack stands if none of them {@linkplain Check#fails fails}
-   * @throws TapelakeException if the file cannot be read, or is larger than any pack
+   * @throws TapelakeException if the file cannot be read, or is larger than any pack, or holds more
+   *     than the person sees
    */
   public List<Check> verify(Path file) {
     byte[] zip = Archive.bytesOf(file);
     Archive archive = new Archive();
-    List<Check> checks = new ArrayList<>(ArchiveCheck.run(zip, archive, new PackTable(lake)::find));
+    List<Check> checks = new ArrayList<>(ArchiveCheck.run(zip, archive, this::records));
     if (checks.stream().noneMatch(Check::fails)) {
       Withdrawals withdrawals = Withdrawals.read(lake);
       checks.addAll(
           new Rebuild(
                   archive,
                   RowSource.of(trino),
+                  sight,
                   this::standing,
                   row ->
-                      withdrawals.find(Json.text(row, "channel"), Json.number(row, "publish_ns")))
+                      shown(
+                          withdrawals.find(
+                              Json.text(row, "channel"), Json.number(row, "publish_ns"))))
               .run());
     }
 
@@ -156,7 +184,36 @@ public final class Evidence {
   }
 
   static TapelakeException notFound(String alertId) {
-    return new TapelakeException("Cannot find alert " + alertId + " in the commit that is read.");
+    return new NotFoundException("Cannot find alert " + alertId + " in the commit that is read.");
+  }
+
+  private List<Pack> records(String packId) {
+    List<Pack> packs = new PackTable(lake).find(packId);
+    if (!packs.stream().allMatch(pack -> sight.has(pack.desk()))) {
+      throw outOfSight();
+    }
+
+    return packs;
+  }
+
+  static TapelakeException outOfSight() {
+    return new NotAllowedException(
+        "Cannot verify the pack: it was made by someone who sees more than you do.");
+  }
+
+  /** A withdrawal's reason is free text, and may be about any desk. */
+  private @Nullable Withdrawal shown(@Nullable Withdrawal one) {
+    return one == null || sight.isAll()
+        ? one
+        : new Withdrawal(
+            one.id(),
+            one.startedAt(),
+            one.finishedAt(),
+            one.by(),
+            "not shown",
+            "",
+            List.of(),
+            List.of());
   }
 
   private @Nullable Step lastStep(String subject) {
@@ -164,7 +221,7 @@ public final class Evidence {
       return null;
     }
 
-    List<Step> history = new Cases(lake, trino, clock).history(subject);
+    List<Step> history = new Cases(lake, trino, sight, clock).history(subject);
     return history.get(history.size() - 1);
   }
 
@@ -176,7 +233,7 @@ public final class Evidence {
                 "SELECT DISTINCT trading_date FROM alerts WHERE alert_id IN (%s) ORDER BY 1"
                     .formatted(Selection.literals(alertIds)));
     if (dates.isEmpty()) {
-      throw new TapelakeException("Cannot find alert " + alertIds.get(0) + ".");
+      throw new NotFoundException("Cannot find alert " + alertIds.get(0) + ".");
     }
 
     return new Hold.Days(
@@ -185,18 +242,19 @@ public final class Evidence {
   }
 
   private Manifest draft(PackRequest request, @Nullable Step step, Pins commits) {
+    Restriction read = restriction.forMaskedReader();
     Map<String, Pin> pins = new TreeMap<>();
     for (String name : CITED) {
       PinnedTable table = commits.table(name);
       Long snapshotId = table.snapshotToScan();
-      if (snapshotId != null) {
-        pins.put(name, Pin.of(name, snapshotId, table.progress()));
+      if (snapshotId != null && (sight.isAll() || !name.equals("receipts"))) {
+        pins.put(name, Pin.of(name, snapshotId, table.progress()).within(read));
       }
     }
 
     if (step != null) {
       long snapshotId = table(Cases.HISTORY).currentSnapshot().snapshotId();
-      pins.put(Cases.HISTORY, new Pin(Cases.HISTORY, snapshotId, null));
+      pins.put(Cases.HISTORY, new Pin(Cases.HISTORY, snapshotId, null).within(read));
     }
 
     return new Manifest(
@@ -209,7 +267,8 @@ public final class Evidence {
         pins,
         List.of(),
         Map.of(),
-        List.of());
+        List.of(),
+        restriction);
   }
 
   private Rebuild.Standing standing(Pin pin) {

@@ -29,16 +29,22 @@ record Manifest(
     Map<String, Pin> pins,
     List<Exhibit> exhibits,
     Map<String, List<LocalDate>> channels,
-    List<String> caveats) {
+    List<String> caveats,
+    Restriction restriction) {
   static final String FILE = "manifest.json";
-  static final int FORMAT = 1;
+  private static final int WHOLE = 1;
+
+  /** Format 1 with a {@link Restriction}, and without receipts and completeness. */
+  private static final int RESTRICTED = 2;
 
   static Manifest of(JsonNode json) {
-    if (json.path("format").asInt() != FORMAT) {
+    int format = json.path("format").asInt();
+    if (format != WHOLE && format != RESTRICTED) {
       throw new TapelakeException(
           "Cannot read a pack of format " + json.path("format") + ": it needs a later release.");
     }
 
+    Restriction restriction = Restriction.of(json.path("restriction"));
     Map<String, Pin> pins = new TreeMap<>();
     json.path("pins").valueStream().map(Pin::of).forEach(pin -> pins.put(pin.table(), pin));
     Map<String, List<LocalDate>> channels = new TreeMap<>();
@@ -56,30 +62,53 @@ record Manifest(
         pins,
         json.path("exhibits").valueStream().map(Exhibit::of).toList(),
         channels,
-        Json.texts(json.path("caveats")));
+        Json.texts(json.path("caveats")),
+        restriction);
   }
 
   Manifest with(
       List<Exhibit> exhibits, Map<String, List<LocalDate>> channels, List<String> caveats) {
     return new Manifest(
-        packId, createdAt, createdBy, caseId, caseSteps, asOf, pins, exhibits, channels, caveats);
+        packId,
+        createdAt,
+        createdBy,
+        caseId,
+        caseSteps,
+        asOf,
+        pins,
+        exhibits,
+        channels,
+        caveats,
+        restriction);
+  }
+
+  int format() {
+    return restriction.isNone() ? WHOLE : RESTRICTED;
   }
 
   /** The name of the hold that keeps the pinned commits. */
   String hold() {
+    return hold(packId);
+  }
+
+  static String hold(String packId) {
     return "evidence-" + packId;
   }
 
   JsonNode toJson() {
     ObjectNode json =
         Json.object()
-            .put("format", FORMAT)
+            .put("format", format())
             .put("pack_id", packId)
             .put("created_at", createdAt.toString())
             .put("created_by", createdBy)
             .put("case_id", caseId)
             .put("case_steps", caseSteps)
             .put("as_of", asOf);
+    if (!restriction.isNone()) {
+      json.set("restriction", restriction.toJson());
+    }
+
     json.set("caveats", Json.of(caveats));
     json.putArray("pins").addAll(pins.values().stream().map(Pin::toJson).toList());
     json.set("channels", Json.of(channels));

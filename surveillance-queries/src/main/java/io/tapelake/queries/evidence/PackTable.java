@@ -46,7 +46,7 @@ final class PackTable {
     IdempotentLog.create(lake, NAME, SCHEMA, "pack_id");
   }
 
-  void record(Pack pack) {
+  void record(Pack pack, int format) {
     Record row = log.newRow();
     row.setField("pack_id", pack.packId());
     row.setField("created_at", pack.createdAt().atOffset(ZoneOffset.UTC));
@@ -54,7 +54,7 @@ final class PackTable {
     row.setField("case_id", pack.caseId());
     row.setField("alert_ids", pack.alertIds());
     row.setField("desk", pack.desk());
-    row.setField("format", Manifest.FORMAT);
+    row.setField("format", format);
     row.setField("bytes", pack.bytes());
     row.setField("sha256", pack.sha256());
     row.setField("files", pack.files());

@@ -13,8 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotId the commit that was read and put on hold
  * @param offsets by topic, the first offset of each partition that the pack does not cover. They
  *     tell the same rows in any later commit. Null for a table that Kafka does not feed
+ * @param restriction what a query must leave out or mask. It is stored in the manifest, not here
  */
-record Pin(String table, long snapshotId, @Nullable Map<String, List<Long>> offsets) {
+record Pin(
+    String table,
+    long snapshotId,
+    @Nullable Map<String, List<Long>> offsets,
+    Restriction restriction) {
+  Pin(String table, long snapshotId, @Nullable Map<String, List<Long>> offsets) {
+    this(table, snapshotId, offsets, Restriction.NONE);
+  }
+
   static Pin of(String table, long snapshotId, Progress progress) {
     Map<String, List<Long>> offsets = new TreeMap<>();
     Json.parse(progress.toString())
@@ -29,6 +38,10 @@ record Pin(String table, long snapshotId, @Nullable Map<String, List<Long>> offs
         Json.text(json, "table"),
         Json.number(json, "snapshot_id"),
         json.hasNonNull("offsets") ? offsets : null);
+  }
+
+  Pin within(Restriction other) {
+    return new Pin(table, snapshotId, offsets, other);
   }
 
   JsonNode toJson() {

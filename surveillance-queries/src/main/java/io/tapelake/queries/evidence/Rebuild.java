@@ -2,6 +2,7 @@ package io.tapelake.queries.evidence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.evidence.Check.Result;
 import io.tapelake.withdrawal.Withdrawal;
 import java.nio.charset.StandardCharsets;
@@ -30,20 +31,29 @@ final class Rebuild {
   private final Function<JsonNode, @Nullable Withdrawal> withdrawals;
   private final Archive archive;
   private final Manifest manifest;
+  private final Restriction restriction;
   private final List<Check> checks = new ArrayList<>();
 
   /**
    * Takes an archive that the lake has a record of.
    *
+   * @param reader what the source shows, which must be all that the pack has
    * @param withdrawals gives the withdrawal that took a row, if any did
    */
   Rebuild(
       Archive archive,
       RowSource source,
+      Sight reader,
       Function<Pin, Standing> standings,
       Function<JsonNode, @Nullable Withdrawal> withdrawals) {
     this.archive = archive;
     this.manifest = Manifest.of(Json.parse(archive.get(Manifest.FILE)));
+    Restriction made = manifest.restriction();
+    if (!reader.covers(made.sight())) {
+      throw Evidence.outOfSight();
+    }
+
+    this.restriction = reader.isMasked() ? made.forMaskedReader() : made;
     this.source = source;
     this.standings = standings;
     this.withdrawals = withdrawals;
@@ -70,7 +80,12 @@ final class Rebuild {
           new String(archive.get(messages), StandardCharsets.UTF_8).equals(contents.messages()));
     }
 
-    compare(Selections.receipts(manifest.channels()));
+    if (restriction.isNone()) {
+      compare(Selections.receipts(manifest.channels()));
+    } else {
+      checks.add(new Check(Manifest.FILE, Result.NOTE, String.join(" ", restriction.caveats())));
+    }
+
     return checks;
   }
 
@@ -107,7 +122,8 @@ final class Rebuild {
                   .formatted(commit)));
     } else {
       String place = "the pinned " + commit;
-      RowDifference pinned = read(selection, selection.pinned(pin), place, cited);
+      RowDifference pinned =
+          read(selection, selection.pinned(pin.within(restriction)), place, cited);
       if (!pinned.isEmpty()) {
         report(selection, Result.DIFFERENT, place, pinned);
       }
@@ -131,7 +147,7 @@ final class Rebuild {
 
   private void compareToday(Selection selection, Pin pin, List<JsonNode> cited) {
     String place = "today's " + selection.table();
-    RowDifference today = read(selection, selection.today(pin), place, cited);
+    RowDifference today = read(selection, selection.today(pin.within(restriction)), place, cited);
 
     Map<Withdrawal, Integer> taken = new LinkedHashMap<>();
     List<JsonNode> unexplained = new ArrayList<>();

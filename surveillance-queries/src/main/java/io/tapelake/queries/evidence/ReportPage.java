@@ -59,7 +59,10 @@ final class ReportPage {
     }
 
     page.add("%s", body);
-    completeness(page, completeness);
+    if (manifest.restriction().isNone()) {
+      completeness(page, completeness);
+    }
+
     provenance(page, manifest, hashes);
     return page.add("</html>\n").toString();
   }
@@ -101,7 +104,7 @@ final class ReportPage {
         .add(
             "<p>This is pack %s, in format %s. Its rows were read from these commits, which the hold %s keeps."
                 + " <code>tapelake evidence verify</code> reads them again and compares.</p>\n",
-            manifest.packId(), Manifest.FORMAT, manifest.hold())
+            manifest.packId(), manifest.format(), manifest.hold())
         .table(
             List.of("Table", "#Snapshot"),
             manifest.pins().values().stream()

@@ -40,7 +40,8 @@ record Selection(String name, String table, List<String> key, String query) {
   }
 
   private String sql(String version, Pin pin) {
-    StringBuilder sql = new StringBuilder("WITH known AS (\n  SELECT * FROM " + table + version);
+    String relation = pin.restriction().relation(table, version);
+    StringBuilder sql = new StringBuilder("WITH known AS (\n  SELECT * FROM " + relation);
     Map<String, List<Long>> offsets = pin.offsets();
     if (offsets != null) {
       sql.append("\n  WHERE kafka_offset IS NULL");

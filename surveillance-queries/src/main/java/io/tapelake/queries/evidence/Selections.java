@@ -38,6 +38,14 @@ final class Selections {
         message_type, stock_locate, tracking_number, extra, flags, channel, sequence, ingress_ns,
         publish_ns, kafka_topic, kafka_partition, kafka_offset""";
 
+  private static final String CASE_HISTORY =
+      """
+      case_id, step, action, acted_at, acted_by, note, status, title, assignee, alert_ids,
+        desk, request_id""";
+
+  /** Those whose rows a pack copies. */
+  static final List<String> TABLES = List.of("alerts", "orders", "market_data", "case_history");
+
   private static final List<String> EVENT_KEY = List.of("channel", "sequence", "ts_ns");
 
   /** How far an order is followed either way, which is as long as a bust can take. */
@@ -48,6 +56,12 @@ final class Selections {
       "coalesce(trading_date, date_add('day', publish_ns / 86400000000000, DATE '1970-01-01'))";
 
   private Selections() {}
+
+  /** Takes one of {@link #TABLES}. */
+  static List<String> columns(String table) {
+    String names = List.of(ALERTS, ORDERS, MARKET_DATA, CASE_HISTORY).get(TABLES.indexOf(table));
+    return List.of(names.split(",\\s+"));
+  }
 
   /** Every version. */
   static Selection alert(String folder, String alertId) {
@@ -156,13 +170,12 @@ final class Selections {
         "case_history",
         List.of("case_id", "step"),
         """
-        SELECT case_id, step, action, acted_at, acted_by, note, status, title, assignee, alert_ids,
-          desk, request_id
+        SELECT %s
         FROM known
         WHERE case_id = %s AND step <= %s
         ORDER BY step
         """
-            .formatted(literal(caseId), steps));
+            .formatted(CASE_HISTORY, literal(caseId), steps));
   }
 
   /** The UTC days about a trading date, which lets Trino skip partitions. */

@@ -1,12 +1,12 @@
 package io.tapelake.queries.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapelake.events.Column;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.asof.Pins;
 import io.tapelake.queries.day.OrderDay;
 import io.tapelake.queries.day.Orders;
@@ -21,10 +21,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
@@ -34,8 +31,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +60,10 @@ public final class Export {
     Kind(String label, String extension) {
       this.label = label;
       this.extension = extension;
+    }
+
+    public String label() {
+      return label;
     }
   }
 
@@ -98,7 +97,12 @@ public final class Export {
     }
 
     public String fileName() {
-      return name() + "." + kind.extension;
+      return fileName(Sight.ALL);
+    }
+
+    /** A file that lacks rows or values says so, even when it is parted from its manifest. */
+    public String fileName(Sight sight) {
+      return name() + (sight.isAll() ? "." : "-restricted.") + kind.extension;
     }
   }
 
@@ -106,31 +110,29 @@ public final class Export {
 
   /** The folder must be absent or empty. */
   public static Tally write(Lake lake, Pins pins, Request request, Path folder) {
-    Path target = folder.toAbsolutePath().normalize();
-    Path draft = target.resolveSibling("." + request.name() + "." + UUID.randomUUID() + ".partial");
-    try {
-      requireFree(target);
-      Pins day = pins.since(request.date().minusDays(1));
-      Reference reference = Source.reference(lake, day);
-      try (OrderDay orders =
-          OrderDay.read(Source.of(day, EventTable.ORDERS), request.date(), null)) {
-        Files.createDirectories(draft);
-        Tally tally = new Tally();
-        String hash =
-            writeFile(
-                draft.resolve(request.fileName()),
-                out -> records(orders, reference, request, tally, out));
-        writeFile(draft.resolve(MANIFEST), out -> out.write(manifest(pins, request, tally, hash)));
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        return tally;
-      } finally {
-        for (String name : List.of(request.fileName(), MANIFEST, "")) {
-          Files.deleteIfExists(draft.resolve(name));
-        }
-      }
-    } catch (IOException | UncheckedIOException e) {
-      throw new TapelakeException("Cannot export to " + folder + ": " + cause(e) + ".", e);
-    }
+    return write(lake, pins, Sight.ALL, request, folder);
+  }
+
+  /** The same for a person, through whose connection the pins are read. */
+  public static Tally write(Lake lake, Pins pins, Sight sight, Request request, Path folder) {
+    return ExportFolder.create(
+        folder,
+        request,
+        draft -> {
+          Pins day = pins.since(request.date().minusDays(1));
+          Reference reference = Source.reference(lake, day);
+          try (OrderDay orders =
+              OrderDay.read(Source.of(day, EventTable.ORDERS), request.date(), null)) {
+            Tally tally = new Tally();
+            String hash =
+                writeFile(
+                    draft.resolve(request.fileName(sight)),
+                    out -> records(orders, reference, request, tally, out));
+            String manifest = manifest(pins, sight, request, tally, hash);
+            writeFile(draft.resolve(MANIFEST), out -> out.write(manifest));
+            return tally;
+          }
+        });
   }
 
   /** By the check digits of ISO 17442. */
@@ -178,16 +180,20 @@ public final class Export {
     }
   }
 
-  private static String manifest(Pins pins, Request request, Tally tally, String hash)
+  private static String manifest(Pins pins, Sight sight, Request request, Tally tally, String hash)
       throws IOException {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("manifest_version", MANIFEST_VERSION);
     json.put("format", request.kind().label);
     json.put("notice", "No regulator has validated this format.");
+    if (!sight.isAll()) {
+      json.put("restrictions", sight.sentences());
+    }
+
     json.put("trading_date", request.date().toString());
     json.put("venue", request.venue());
     json.put("reporter", request.reporter());
-    json.put("file", request.fileName());
+    json.put("file", request.fileName(sight));
     json.put("sha256", hash);
     json.put("as_of", pins.toString());
     json.put("records", tally.records());
@@ -217,24 +223,5 @@ public final class Export {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private static void requireFree(Path target) throws IOException {
-    if (Files.isDirectory(target)) {
-      try (Stream<Path> entries = Files.list(target)) {
-        if (entries.findAny().isPresent()) {
-          throw new IOException("the folder is not empty, and an export replaces nothing");
-        }
-      }
-    } else if (Files.exists(target)) {
-      throw new IOException("it is a file, and an export is a folder");
-    }
-  }
-
-  private static String cause(Exception failure) {
-    Throwable cause = failure instanceof UncheckedIOException e ? e.getCause() : failure;
-    return cause instanceof AccessDeniedException
-        ? "permission is denied"
-        : String.valueOf(requireNonNull(cause).getMessage());
   }
 }

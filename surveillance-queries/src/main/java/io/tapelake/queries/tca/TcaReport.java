@@ -64,7 +64,22 @@ public final class TcaReport {
    *
    * @param isPartial whether later events were left out, as {@code executions} lacked their trades
    */
-  public record Outcome(long parentOrders, boolean isPartial) {}
+  public record Outcome(long parentOrders, boolean isPartial) {
+    /** Sentences on what the rows do not show. */
+    public List<String> notes(Request request) {
+      List<String> notes = new ArrayList<>();
+      if (isPartial) {
+        notes.add(
+            "The newest events of orders are left out, as executions had not yet taken them in.");
+      }
+
+      if (parentOrders == 0) {
+        notes.add("No order of " + request.date() + " fits.");
+      }
+
+      return notes;
+    }
+  }
 
   /** Amounts in no known currency are not added across symbols. Empty texts stand for none. */
   private record Key(String name, String currency, String symbol) {

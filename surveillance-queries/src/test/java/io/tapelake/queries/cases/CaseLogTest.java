@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tapelake.catalog.CatalogServer;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.IdempotentLog;
+import io.tapelake.queries.Sight;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -164,6 +165,23 @@ class CaseLogTest {
   }
 
   @Test
+  void aCaseOfSeveralDesksIsOnlyForThoseWhoSeeAll() {
+    CaseLog limited =
+        new CaseLog(table(), Clock.systemUTC(), new Sight(List.of("CASH", "FX"), false));
+    Request request = Request.by("one");
+    String id = open(limited).caseId();
+    Change widen = Change.addAlerts(List.of(alert + 2));
+    assertRefused(() -> limited.act(id, 1, widen, "FX", request), "alerts of several desks");
+    assertRefused(() -> limited.open(List.of(alert + 3), null, "t", request), "several desks");
+
+    log().act(id, 1, widen, "FX", Request.by("two"));
+    act(id, Change.assign("someone"));
+    assertRefused(() -> limited.act(id, 1, Change.close("x"), null, request), "passed to those");
+    assertRefused(() -> limited.open(List.of(alert + 2), "FX", "t", request), "in one for those");
+    assertThat(history(id)).hasSize(3);
+  }
+
+  @Test
   void refusesWhatIsEmptyTooLongOrUnknown() {
     assertRefused(() -> Change.close(" "), "reason: it is empty");
     assertRefused(() -> Change.comment("x".repeat(20_001)), "longer than 20000");
@@ -196,7 +214,7 @@ class CaseLogTest {
   }
 
   private static CaseLog log() {
-    return new CaseLog(table(), Clock.systemUTC());
+    return new CaseLog(table(), Clock.systemUTC(), Sight.ALL);
   }
 
   /** The rival acts once, after all of the first try's checks have passed. */
@@ -229,6 +247,6 @@ class CaseLogTest {
                 TableOperations.class.getClassLoader(),
                 new Class<?>[] {TableOperations.class},
                 handler);
-    return new CaseLog(new BaseTable(operations, Cases.HISTORY), Clock.systemUTC());
+    return new CaseLog(new BaseTable(operations, Cases.HISTORY), Clock.systemUTC(), Sight.ALL);
   }
 }

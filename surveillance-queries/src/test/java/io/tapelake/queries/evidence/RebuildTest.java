@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.Sight;
 import io.tapelake.queries.evidence.Rebuild.Standing;
 import io.tapelake.withdrawal.Withdrawal;
 import java.math.BigDecimal;
@@ -144,12 +145,12 @@ class RebuildTest {
 
   @Test
   void aLaterFormatIsRefused() {
-    lake.archive.add(Manifest.FILE, "{\"format\":2}");
-    assertThatThrownBy(this::findings).hasMessageContaining("format 2: it needs a later release");
+    lake.archive.add(Manifest.FILE, "{\"format\":3}");
+    assertThatThrownBy(this::findings).hasMessageContaining("format 3: it needs a later release");
   }
 
   private List<Check> checks(RowSource source) {
-    return new Rebuild(lake.archive, source, pin -> standing, withdrawals).run();
+    return new Rebuild(lake.archive, source, Sight.ALL, pin -> standing, withdrawals).run();
   }
 
   private List<String> findings() {
