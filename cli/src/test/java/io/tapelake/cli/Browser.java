@@ -114,6 +114,19 @@ final class Browser implements AutoCloseable {
             });
   }
 
+  /** Waits for the page to show one. */
+  String error() {
+    return new WebDriverWait(driver, PATIENCE)
+        .until(any -> driver.findElement(By.cssSelector(".state.error")))
+        .getText();
+  }
+
+  /** After requests that were meant to be refused, each of which Chromium logs. */
+  void forgetLogs() {
+    driver.get("about:blank");
+    driver.manage().logs().get("browser");
+  }
+
   /** Since the last call, pages have logged no problem, and asked only their own server. */
   void assertQuiet() {
     assertThat(driver.manage().logs().get("browser").getAll()).isEmpty();

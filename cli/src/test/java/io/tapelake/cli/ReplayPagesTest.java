@@ -186,6 +186,31 @@ class ReplayPagesTest {
     browser.assertQuiet();
   }
 
+  @Test
+  void aMaskedAnalystGetsTheStoryOfTheirDesksAlertAndNothingOfAnothers() throws IOException {
+    String password = People.add("replay-analyst", "{desks: [AGENCY-2]}", files.resolve("home"));
+    String foreign =
+        sql("SELECT alert_id FROM alerts WHERE trading_date = DATE '2026-03-02' AND desk <> 'AGENCY-2' ORDER BY 1")
+            .get(0);
+    String alert = demoLink.replaceFirst("#.*", "");
+    browser.driver.get(link("/orders"));
+    browser.click("Sign out");
+    browser.find(".sign-in");
+    browser.driver.get(alert);
+    browser.find("[name=user]").sendKeys("replay-analyst", Keys.TAB, password, Keys.ENTER);
+
+    settle();
+    assertThat(browser.texts(".story li")).hasSize(3).anyMatch(line -> line.contains(" sold 300 "));
+    assertThat(browser.texts(".ladder tr.owned td.own")).containsExactly("3,100");
+    browser.click("1 message");
+    assertThat(browser.find(".messages").getText()).contains("hidden by the access policy");
+    assertThat(browser.driver.getPageSource()).doesNotContain("OWNER-1", "ACCT-1", "Close alert");
+
+    browser.driver.get(alert.replaceFirst("[^/]+$", foreign));
+    assertThat(browser.error()).contains("Cannot find alert");
+    browser.forgetLogs();
+  }
+
   /** By the owner's acts, and then one event back and forth. */
   private static void stepToTheFill(String symbol) {
     settle();

@@ -92,9 +92,9 @@ function moment({ reel, position, act, venue, subject }) {
   // With none of a nanosecond's events, the book is that of the nanosecond before.
   const at = position.step === 0 ? position.ns - 1n : position.ns;
   const command = [
-    `tapelake book ${subject.symbol} --venue ${venue} --at ${isoTime(at)}`,
+    `tapelake book ${quoted(subject.symbol)} --venue ${quoted(venue ?? "")} --at ${isoTime(at)}`,
     sequence && position.step !== ALL && `--sequence ${sequence}`,
-    subject.asOf && `--as-of ${subject.asOf}`,
+    subject.asOf && `--as-of ${quoted(subject.asOf)}`,
   ];
   return [
     h(
@@ -113,6 +113,11 @@ function moment({ reel, position, act, venue, subject }) {
       ? h("p", { class: "ladder-event own" }, `${act.party} ${deed(act)}`)
       : h("p", { class: "ladder-event" }, frame ? told(frame, isAtFrame) : ""),
   ];
+}
+
+/** @param {string} word of a shell's command */
+function quoted(word) {
+  return /^[\w.:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /**
