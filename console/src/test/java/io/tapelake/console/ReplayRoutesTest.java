@@ -16,15 +16,24 @@ class ReplayRoutesTest {
   void refusesTooMuchOrNonsenseBeforeItReadsAnything(@TempDir Path scratch) {
     Map<String, String> culprits =
         Map.of(
-            "/v1/replay?" + HOUR + "&after=5001", "after",
-            "/v1/replay?" + HOUR + "&at=2026-03-02T16:00:00.000000001Z", "at",
-            "/v1/replay?" + HOUR + "&depth=0", "depth",
-            "/v1/depth?" + HOUR + "&slices=2001", "slices",
-            "/v1/depth?symbol=A&from=2&to=1", "to",
-            "/v1/activity?symbol=A&from=2026-03-02T00:00:00Z&to=2026-03-04T00:00:00Z", "to",
-            "/v1/fills?from=1&to=2", "symbol",
-            "/v1/book?symbol=A&at=" + Long.MAX_VALUE, "at",
-            "/v1/orders?id=1&date=2026-02-30", "date");
+            "/v1/replay?" + HOUR + "&after=5001",
+            "after",
+            "/v1/replay?" + HOUR + "&at=2026-03-02T16:00:00.000000001Z",
+            "at",
+            "/v1/replay?" + HOUR + "&depth=0",
+            "depth",
+            "/v1/depth?" + HOUR + "&slices=2001",
+            "slices",
+            "/v1/depth?symbol=A&from=2&to=1",
+            "to",
+            "/v1/activity?symbol=A&from=2026-03-02T00:00:00Z&to=2026-03-04T00:00:00Z",
+            "to",
+            "/v1/fills?from=1&to=2",
+            "symbol",
+            "/v1/book?symbol=A&at=" + Long.MAX_VALUE,
+            "at",
+            "/v1/orders?id=1&date=2026-02-30",
+            "date");
     try (TestConsole console = new TestConsole(scratch)) {
       String cookie = console.cookie("analyst");
       culprits.forEach(

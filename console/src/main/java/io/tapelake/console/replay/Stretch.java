@@ -38,10 +38,10 @@ record Stretch(String symbol, long fromNs, long toNs) {
     return ns;
   }
 
-  /** The commits that {@code as_of} names, or the current ones. */
+  /** The commits that {@code as_of} names, or the current ones, to be read as the person. */
   static Pins pins(Call call, String... tables) {
     AsOf commit = call.query().text("as_of").map(text -> AsOf.parse(text, null)).orElse(AsOf.NOW);
-    return commit.resolve(call.services().lake(), List.of(tables));
+    return commit.resolve(call.services().lake(), List.of(tables)).readThrough(call.trino());
   }
 
   /** A book lasts one such day. */
