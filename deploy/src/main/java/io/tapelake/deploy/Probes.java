@@ -2,6 +2,7 @@ package io.tapelake.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.queries.Trino;
 import java.io.IOException;
@@ -12,6 +13,8 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.URL;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
@@ -86,7 +89,8 @@ final class Probes {
 
   /** Asks with no token, so a refusal is a healthy answer. */
   private String catalog() throws IOException {
-    HttpURLConnection request = request(Service.CATALOG, "/v1/config");
+    HttpURLConnection request =
+        request(Service.CATALOG, settings.address(Service.CATALOG) + "/v1/config");
     try {
       int status = request.getResponseCode();
       return status > 0 && status < 500 ? RUNNING : "answering with HTTP " + status;
@@ -96,7 +100,15 @@ final class Probes {
   }
 
   private String flink() throws IOException {
-    JsonNode jobs = read(Service.FLINK, "/jobs/overview").path("jobs");
+    List<JsonNode> jobs = new ArrayList<>();
+    for (String cluster : settings.address(Service.FLINK).split(",", -1)) {
+      for (JsonNode job : read(Service.FLINK, cluster + "/jobs/overview").path("jobs")) {
+        if (job instanceof ObjectNode fields) {
+          jobs.add(fields.put("url", cluster + "/jobs/" + job.path("jid").asText()));
+        }
+      }
+    }
+
     for (Job job : Job.values()) {
       String state = state(job, jobs);
       if (!state.equals(RUNNING)) {
@@ -107,7 +119,7 @@ final class Probes {
     return RUNNING;
   }
 
-  private String state(Job wanted, JsonNode jobs) throws IOException {
+  private String state(Job wanted, List<JsonNode> jobs) throws IOException {
     String state = wanted.title() + " not started";
     for (JsonNode job : jobs) {
       if (job.path("name").asText().equals(wanted.flinkName())) {
@@ -122,7 +134,7 @@ final class Probes {
           continue;
         }
 
-        String cause = lastFailure(job.path("jid").asText());
+        String cause = lastFailure(job.path("url").asText());
         state =
             cause.isEmpty()
                 ? wanted.title() + " " + (word.equals(RUNNING) ? "starting" : word)
@@ -134,9 +146,9 @@ final class Probes {
   }
 
   /** The first of Tapelake's own sentences in the job's latest failure, else its first line. */
-  private String lastFailure(String jobId) throws IOException {
+  private String lastFailure(String jobUrl) throws IOException {
     String trace =
-        read(Service.FLINK, "/jobs/" + jobId + "/exceptions?maxExceptions=1")
+        read(Service.FLINK, jobUrl + "/exceptions?maxExceptions=1")
             .at("/exceptionHistory/entries/0/stacktrace")
             .asText();
     Matcher sentence = OWN_SENTENCE.matcher(trace);
@@ -144,8 +156,13 @@ final class Probes {
   }
 
   private String trino() throws IOException {
+    // Trino tells anyone whether it has started, so no certificate is needed for that.
+    String address =
+        settings.isLocal(Service.TRINO)
+            ? "http://" + Settings.LOOPBACK + ":" + settings.port(Key.TRINO_INTERNAL_PORT)
+            : settings.address(Service.TRINO);
     try {
-      JsonNode info = read(Service.TRINO, "/v1/info");
+      JsonNode info = read(Service.TRINO, address + "/v1/info");
       return info.path("starting").asBoolean(true) ? "starting" : RUNNING;
     } catch (SSLException e) {
       // Only the driver knows what trino.client.* says to trust.
@@ -157,19 +174,14 @@ final class Probes {
     }
   }
 
-  private JsonNode read(Service service, String path) throws IOException {
-    try (InputStream body = request(service, path).getInputStream()) {
+  private JsonNode read(Service service, String address) throws IOException {
+    try (InputStream body = request(service, address).getInputStream()) {
       return json.readTree(body);
     }
   }
 
-  private HttpURLConnection request(Service service, String path) throws IOException {
-    // Trino tells anyone whether it has started, so no certificate is needed for that.
-    String address =
-        service == Service.TRINO && settings.isLocal(service)
-            ? "http://" + Settings.LOOPBACK + ":" + settings.port(Key.TRINO_INTERNAL_PORT)
-            : settings.address(service);
-    URL url = URI.create(address + path).toURL();
+  private HttpURLConnection request(Service service, String address) throws IOException {
+    URL url = URI.create(address).toURL();
     HttpURLConnection request =
         (HttpURLConnection)
             (settings.isLocal(service) ? url.openConnection(Proxy.NO_PROXY) : url.openConnection());

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -267,6 +268,10 @@ public final class Settings {
       requireOwners();
     }
 
+    if (service == Service.FLINK && values.text(Key.FLINK_URL).contains(",")) {
+      return flinkClusters();
+    }
+
     return service == Service.KAFKA
         ? values.under(Key.KAFKA_CLIENT).getOrDefault("bootstrap.servers", "")
         : values.address(service.outsideKey()).toString();
@@ -319,6 +324,20 @@ public final class Settings {
     }
 
     return url.isEmpty() ? null : url;
+  }
+
+  /** In Flink's application mode each job has a cluster of its own. */
+  private String flinkClusters() {
+    List<String> addresses =
+        Stream.of(values.text(Key.FLINK_URL).split(",", -1))
+            .map(address -> address.strip().replaceFirst("/$", ""))
+            .toList();
+    if (!addresses.stream()
+        .allMatch(one -> one.matches("https?://[\\w.-]+(:[0-9]{1,5})?(/[\\w./-]*)?"))) {
+      throw values.bad(Key.FLINK_URL, "it is not a list such as http://one:8081,http://two:8081");
+    }
+
+    return String.join(",", addresses);
   }
 
   private void readPort(Key key) {
