@@ -15,6 +15,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** Runs a command line, and turns its failures into sentences and exit statuses. */
 final class Main {
@@ -83,6 +84,8 @@ final class Main {
       }
 
       terminal.say("Cannot write the result: " + e.getMessage() + ".");
+    } else if (e instanceof SdkException) {
+      terminal.say("Cannot use the store: " + e.getMessage());
     } else if (e instanceof IOException || e instanceof UncheckedIOException) {
       terminal.say("Cannot go on: " + e);
     } else {

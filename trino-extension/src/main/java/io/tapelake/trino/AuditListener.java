@@ -127,7 +127,7 @@ final class AuditListener implements EventListener {
         "sql",
         prepared == null
             ? SqlSecrets.hide(sql)
-            : SqlSecrets.hide(prepared) + ";\n" + SqlSecrets.hideParameters(sql, prepared));
+            : SqlSecrets.hide(prepared.strip()) + ";\n" + SqlSecrets.hideParameters(sql, prepared));
     details.put("query_id", query.getQueryId());
     query.getUpdateType().ifPresent(type -> details.put("statement", type));
     context.getPrincipal().ifPresent(principal -> details.put("principal", principal));

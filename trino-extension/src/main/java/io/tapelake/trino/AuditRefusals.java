@@ -6,7 +6,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Records refusals that no query comes of: 60 a minute, and then only their number. */
+/** Records refused sign-ins: 60 a minute, and then only their number. */
 final class AuditRefusals {
   private static final int PER_MINUTE = 60;
 
@@ -26,15 +26,7 @@ final class AuditRefusals {
   }
 
   /** The user is who they claimed to be. */
-  void signIn(String user, String cause) {
-    record(user, "SIGN_IN", "trino", cause);
-  }
-
-  void impersonation(String principal, String user, String cause) {
-    record(principal, "IMPERSONATE", user, cause);
-  }
-
-  private synchronized void record(String person, String action, String object, String cause) {
+  synchronized void signIn(String user, String cause) {
     Instant now = clock.instant();
     if (minute != now.getEpochSecond() / 60) {
       this.minute = now.getEpochSecond() / 60;
@@ -51,7 +43,7 @@ final class AuditRefusals {
       details.put("omitted", Long.toString(omitted));
     }
 
-    spool.record(new AuditSpool.Event(now, person, action, object, "REFUSED", details));
+    spool.record(new AuditSpool.Event(now, user, "SIGN_IN", "trino", "REFUSED", details));
     this.used++;
     this.omitted = 0;
   }

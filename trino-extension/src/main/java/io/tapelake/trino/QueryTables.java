@@ -5,7 +5,9 @@ import io.trino.spi.eventlistener.QueryCompletedEvent;
 import io.trino.spi.eventlistener.QueryInputMetadata;
 import io.trino.spi.eventlistener.TableInfo;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -17,6 +19,10 @@ final class QueryTables {
   private static final Pattern SNAPSHOT =
       Pattern.compile("snapshotId=(?:Optional(?:Long)?\\[)?(-?[0-9]+)");
   private static final Pattern STRING = Pattern.compile("'([^']*)'");
+  private static final Pattern DEFINED =
+      Pattern.compile(
+          "(?i)\\s*+(?:CREATE|ALTER|DROP|TRUNCATE|COMMENT\\s+ON)\\s+(?:OR\\s+REPLACE\\s+)?(?:TABLE|VIEW)\\s+"
+              + "(?:IF\\s+(?:NOT\\s+)?EXISTS\\s+)?(?:(?:lake\\.)?surveillance\\.)?([\\w.]++)(?!\")");
   private static final int SHORTEST_KEY = 16;
 
   private final Set<String> named = new TreeSet<>();
@@ -41,6 +47,7 @@ final class QueryTables {
         .getIoMetadata()
         .getOutput()
         .map(output -> name(output.getCatalogName(), output.getSchema(), output.getTable()))
+        .or(() -> defined(event.getMetadata().getQuery()))
         .ifPresent(
             written -> {
               tables.add(written);
@@ -96,6 +103,14 @@ final class QueryTables {
             .forEach(keys::add);
       }
     }
+  }
+
+  /** Trino names no table for DDL. This finds a plain name, and the SQL has the others. */
+  private static Optional<String> defined(String sql) {
+    Matcher name = DEFINED.matcher(sql);
+    return name.lookingAt()
+        ? Optional.of(name.group(1).toLowerCase(Locale.ROOT))
+        : Optional.empty();
   }
 
   private static String name(String catalog, String schema, String table) {

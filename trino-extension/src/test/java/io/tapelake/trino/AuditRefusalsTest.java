@@ -26,14 +26,14 @@ class AuditRefusalsTest {
     }
 
     this.now = now.plusSeconds(60);
-    refusals.impersonation("a\"b\n", "other", "Not a service");
+    refusals.signIn("a\"b\n", "Later");
 
     assertThat(events())
         .hasSize(61)
-        .filteredOn(event -> event.contains("IMPERSONATE"))
+        .filteredOn(event -> event.contains("Later"))
         .singleElement()
         .asString()
-        .contains("\"person\":\"a\\\"b\\u000a\"", "\"object\":\"other\"", "\"omitted\":\"5\"");
+        .contains("\"person\":\"a\\\"b\\u000a\"", "\"omitted\":\"5\"");
   }
 
   @Test
