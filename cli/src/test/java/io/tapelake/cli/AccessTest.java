@@ -9,6 +9,7 @@ import static io.tapelake.cli.TwoDesks.OTHER_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapelake.access.Gate;
+import io.tapelake.access.Mask;
 import io.tapelake.deploy.Home;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
@@ -107,9 +108,32 @@ class AccessTest {
         .last()
         .asString()
         .contains(owner, "1.5");
+    assertThat(command("query", "wash_trades", "--date", DAY).lines())
+        .hasSize(2)
+        .last()
+        .asString()
+        .startsWith(owner + ",DESKS,");
     assertThat(command("user", "list").err()).contains("this is a person's home");
     assertThat(command("reconcile").err()).contains("this is a person's home");
     assertThat(command("up").err()).contains("this is a person's home");
+  }
+
+  @Test
+  void anExplanationNamesNobodyWhateverItsRule() {
+    String query =
+        """
+        SELECT regexp_replace(%s, 'anon-\\w+', 'P') FROM (VALUES
+          ('prearranged_trade', 'B', 'A and B entered opposite orders at 1 within 2 s.'),
+          ('spoofing', '1', 'A bust or correction has undone this alert, which said: 1 showed 100.'),
+          ('spoofing', 'A', 'Somebody showed 100.'),
+          ('a_later_rule', 'A', 'A traded with B.')) AS alerts (rule, owner, summary)
+        """;
+
+    assertThat(as(gate.owner().name(), query.formatted(Mask.ALERT_SUMMARY.sql("summary"))))
+        .isEqualTo(
+            "[P and a counterparty entered opposite orders at 1 within 2 s.]"
+                + "[A bust or correction has undone this alert, which said: P showed 100.]"
+                + "[The explanation is withheld, as it may name a client.]".repeat(2));
   }
 
   @Test

@@ -42,11 +42,7 @@ final class Pseudonyms implements Connector, ConnectorMetadata, FunctionProvider
   static final String CATALOG = "tapelake";
   static final String FUNCTION = CATALOG + ".system.pseudonym";
 
-  private static final String PREFIX = "anon-";
-  private static final int BYTES = 8;
-  private static final Pattern FORM = Pattern.compile(PREFIX + "[0-9a-f]{16}");
-
-  private final Hmac hmac;
+  private final PseudonymKey key;
   private final FunctionMetadata function =
       FunctionMetadata.scalarBuilder("pseudonym")
           .signature(Signature.builder().returnType(VARCHAR).argumentType(VARCHAR).build())
@@ -59,17 +55,11 @@ final class Pseudonyms implements Connector, ConnectorMetadata, FunctionProvider
   }
 
   Pseudonyms(String secret) {
-    this.hmac = new Hmac(secret.getBytes(UTF_8));
+    this.key = new PseudonymKey(secret);
   }
 
-  /** A stored format, since people keep pseudonyms in notes and packs. That of one is itself. */
   Slice of(Slice text) {
-    if (text.length() == PREFIX.length() + 2 * BYTES
-        && FORM.matcher(text.toStringUtf8()).matches()) {
-      return text;
-    }
-
-    return Slices.utf8Slice(PREFIX + HexFormat.of().formatHex(hmac.of(text.getBytes()), 0, BYTES));
+    return Slices.utf8Slice(key.of(text.toStringUtf8()));
   }
 
   @Override

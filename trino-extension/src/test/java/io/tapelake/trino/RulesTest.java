@@ -73,11 +73,11 @@ class RulesTest {
   @Test
   void aPseudonymIsTheStartOfAnHmacAndItsOwnPseudonym() {
     // The second case of RFC 4231.
-    Pseudonyms pseudonyms = new Pseudonyms("Jefe");
+    PseudonymKey key = new PseudonymKey("Jefe");
 
-    assertThat(pseudonyms.of(Slices.utf8Slice("what do ya want for nothing?")).toStringUtf8())
+    assertThat(key.of("what do ya want for nothing?"))
         .isEqualTo("anon-5bdcc146bf60754e");
-    assertThat(pseudonyms.of(Slices.utf8Slice("anon-5bdcc146bf60754e")).toStringUtf8())
+    assertThat(key.of("anon-5bdcc146bf60754e"))
         .isEqualTo("anon-5bdcc146bf60754e");
   }
 
