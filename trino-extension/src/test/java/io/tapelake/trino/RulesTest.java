@@ -2,7 +2,6 @@ package io.tapelake.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.airlift.slice.Slices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,10 +74,8 @@ class RulesTest {
     // The second case of RFC 4231.
     PseudonymKey key = new PseudonymKey("Jefe");
 
-    assertThat(key.of("what do ya want for nothing?"))
-        .isEqualTo("anon-5bdcc146bf60754e");
-    assertThat(key.of("anon-5bdcc146bf60754e"))
-        .isEqualTo("anon-5bdcc146bf60754e");
+    assertThat(key.of("what do ya want for nothing?")).isEqualTo("anon-5bdcc146bf60754e");
+    assertThat(key.of("anon-5bdcc146bf60754e")).isEqualTo("anon-5bdcc146bf60754e");
   }
 
   private RulesFile file(String text) throws IOException {
