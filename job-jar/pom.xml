@@ -78,6 +78,8 @@
                   <exclude>org.scala-lang:*</exclude>
                   <exclude>com.typesafe.scala-logging:*</exclude>
                   <exclude>com.yammer.metrics:*</exclude>
+                  <exclude>net.sf.jopt-simple:*</exclude>
+                  <exclude>net.sourceforge.argparse4j:*</exclude>
                   <!-- The web server. -->
                   <exclude>io.tapelake:tapelake-console</exclude>
                   <exclude>io.javalin:*</exclude>

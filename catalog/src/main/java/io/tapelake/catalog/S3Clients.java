@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.aws.AwsClientProperties;
+import org.apache.iceberg.aws.HttpClientProperties;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 
@@ -60,8 +61,11 @@ final class S3Clients {
   }
 
   private static S3FileIO open(Map<String, String> properties) {
+    Map<String, String> all = new HashMap<>(properties);
+    // Iceberg never closes its HTTP client, so this thread would outlive a job on a cluster.
+    all.putIfAbsent(HttpClientProperties.APACHE_USE_IDLE_CONNECTION_REAPER_ENABLED, "false");
     S3FileIO client = new S3FileIO();
-    client.initialize(properties);
+    client.initialize(all);
     return client;
   }
 }

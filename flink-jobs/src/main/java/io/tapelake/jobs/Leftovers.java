@@ -5,10 +5,12 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.util.FlinkUserCodeClassLoader;
 import org.apache.iceberg.util.ThreadPools;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,24 +57,40 @@ public final class Leftovers {
       current.setContextClassLoader(before);
     }
 
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (isOf(loader, thread, "org.apache.hadoop.")) {
-        thread.interrupt();
-      }
+    if (ownStatic("org.apache.hadoop.fs.FileSystem$Statistics", "STATS_DATA_CLEANER")
+        instanceof Thread cleaner) {
+      cleaner.interrupt();
+    }
+
+    if (ownStatic("software.amazon.awssdk.core.ResponseInputStream$TimeoutScheduler", "INSTANCE")
+        instanceof ExecutorService timeouts) {
+      timeouts.shutdownNow();
     }
 
     // Iceberg's pools are ended only by these hooks, each of which holds its pool.
     for (Thread hook : shutdownHooks()) {
-      if (isOf(loader, hook, "DelayedShutdownHook-for-")
+      if (loader.equals(hook.getContextClassLoader())
+          && hook.getName().startsWith("DelayedShutdownHook-for-")
           && Runtime.getRuntime().removeShutdownHook(hook)) {
         hook.start();
       }
     }
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private static boolean isOf(ClassLoader loader, Thread thread, String name) {
-    return thread.getContextClassLoader() == loader && thread.getName().startsWith(name);
+  /** These libraries offer no other way. Null if the class is the cluster's, as Hadoop's can be. */
+  private static @Nullable Object ownStatic(String type, String name) {
+    ClassLoader own = Leftovers.class.getClassLoader();
+    try {
+      Field field = Class.forName(type, false, own).getDeclaredField(name);
+      field.setAccessible(true);
+      return own.equals(field.getDeclaringClass().getClassLoader()) ? field.get(null) : null;
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      LOG.warn(
+          "Cannot end the thread of {}, so this job's classes stay in memory: {}",
+          type,
+          e.toString());
+      return null;
+    }
   }
 
   private static List<Thread> shutdownHooks() {
