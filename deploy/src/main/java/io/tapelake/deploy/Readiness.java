@@ -30,6 +30,7 @@ import java.util.stream.Collectors;
  */
 final class Readiness {
   private static final long POLL_MILLIS = 200;
+  private static final int OUTSIDE_LOOKS = 3;
   private static final Duration REMINDER = Duration.ofSeconds(20);
   // Time for several restarts, now that all that the jobs need is there.
   private static final Duration RECOVERY = Duration.ofSeconds(20);
@@ -157,12 +158,13 @@ final class Readiness {
 
   private void awaitRunning(Service service) throws InterruptedException {
     this.awaited = service;
+    int looks = 0;
     long start = System.nanoTime();
     for (state = probes.state(service);
         !state.equals(Probes.RUNNING);
         state = probes.state(service)) {
-      // An outside server is not starting, so waiting would not help.
-      if (!settings.isLocal(service)) {
+      // An outside server is not starting, but a first handshake can outlast a probe.
+      if (!settings.isLocal(service) && ++looks == OUTSIDE_LOOKS) {
         throw failure(state);
       }
 
