@@ -64,11 +64,13 @@ export async function show({ root, signal }) {
 
 /** @param {Health} health */
 function sections({ checked_at, healthy, problems, notes, figures }) {
+  const isPartial = problems.some(({ check }) => check === "unknown" || check === "service");
   /** @param {string} kind */
   const section = (kind) => {
     const [title, none] = KINDS[kind] ?? [kind];
     const rows = figures[kind] ?? [];
-    const content = rows.length ? figureTable(rows) : none && h("p", { class: "pad muted" }, none);
+    const why = none && (isPartial ? "None is known, but not everything could be read." : none);
+    const content = rows.length ? figureTable(rows) : why && h("p", { class: "pad muted" }, why);
     return content && panel(title, h("div", { class: "scroll" }, content));
   };
   const count = `${problems.length} ${problems.length === 1 ? "problem" : "problems"}`;
@@ -77,7 +79,7 @@ function sections({ checked_at, healthy, problems, notes, figures }) {
       "div",
       { class: "row" },
       h("h1", {}, "Health"),
-      healthy ? badge("No threshold is passed", "good") : badge(count, "bad"),
+      healthy ? badge("Within every threshold", "good") : badge(count, "bad"),
       h("span", { class: "muted push" }, `Checked at ${time(checked_at)}`),
     ),
     !healthy &&
@@ -97,8 +99,8 @@ function sections({ checked_at, healthy, problems, notes, figures }) {
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, ["day", "task", "unmapped", "derived"].map(section)),
-      section("history"),
+      h("div", { class: "stack" }, ["day", "task", "derived"].map(section)),
+      h("div", { class: "stack" }, ["history", "unmapped"].map(section)),
     ),
   ];
 }
@@ -169,8 +171,11 @@ function figure(name, value, isNumber) {
   if (name === "dead_letters" && value !== "0") {
     return badge(number(value), "warn");
   }
+  if (name === "monthly_usd") {
+    return Number(value) < 0.01 ? "< 0.01" : number(Number(value).toFixed(2));
+  }
   if (isNumber) {
-    return number(value, name === "monthly_usd" ? 6 : 0);
+    return number(value);
   }
   return /^[\d-]{10}T[\d:.]+Z$/.test(value) ? time(value) : value;
 }
