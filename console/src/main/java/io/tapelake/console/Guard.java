@@ -101,9 +101,9 @@ final class Guard {
           "Cannot do that: none of your roles has the permission " + needed + ".");
     }
 
-    // A misspelt filter would widen the answer unseen.
+    // A misspelt filter would widen the answer unseen. A trailing & gives an empty name.
     for (String name : call.query().names()) {
-      if (!parameters.contains(name)) {
+      if (!name.isEmpty() && !parameters.contains(name)) {
         throw Refusal.badRequest(
             "Cannot use `%s`: the parameters of %s are %s.".formatted(name, route, parameters));
       }

@@ -129,6 +129,7 @@ class GuardTest {
 
   @Test
   void badParametersAreRefusedByName() {
+    assertThat(console.get("/v1/session?&", owner).statusCode()).isEqualTo(200);
     for (String query :
         List.of(
             "symbl=A",

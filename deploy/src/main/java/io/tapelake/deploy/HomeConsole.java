@@ -24,6 +24,7 @@ public final class HomeConsole {
 
   /** Serves until the thread is interrupted or the process ends. */
   public static void serve(Home home, Consumer<String> progress) throws InterruptedException {
+    home.settings().requireOwners();
     ConsoleSettings settings = settings(home.settings());
     try (ConsoleServices services = new ConsoleServices(home);
         Console console = new Console(settings, services, services, InstantSource.system())) {
@@ -41,7 +42,7 @@ public final class HomeConsole {
         || (settings.has(Key.CONSOLE_PORT) && new LocalConsole(home, settings).isListening());
   }
 
-  /** A link that signs the owner in, once, and opens this path. */
+  /** A link that signs the owner in, once, and opens this path. A person's has no token. */
   public static String link(Home home, String path) {
     if (!isReachable(home)) {
       throw home.settings().isLocal(Service.FLINK)
@@ -50,7 +51,10 @@ public final class HomeConsole {
               "Cannot find the console: run `tapelake console serve`, or set console.url.");
     }
 
-    return Links.to(settings(home.settings()), path, Instant.now());
+    Settings settings = home.settings();
+    return settings.isPersonal()
+        ? settings.values().address(Key.CONSOLE_URL.text()) + path
+        : Links.to(settings(settings), path, Instant.now());
   }
 
   static ConsoleSettings settings(Settings settings) {

@@ -135,10 +135,7 @@ class Queue {
   arrive(alert) {
     if (alert.version === 1 && passes(alert, this.filter)) {
       this.arrivals.set(alert.alert_id, { alert: raised(alert), at: Date.now() });
-      fill(
-        this.news,
-        `${number(++this.arrived)} new, the last in ${alert.symbol} with score ${alert.score}`,
-      );
+      fill(this.news, `${number(++this.arrived)} new`);
       this.frame ||= requestAnimationFrame(() => this.draw());
     }
     this.rereadSoon();

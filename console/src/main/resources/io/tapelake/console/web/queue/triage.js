@@ -76,5 +76,5 @@ function ask(alert, verb, control, step, done) {
   const scope =
     alert.case_id && h("p", { class: "muted" }, `This applies to every alert of ${alert.case_id}.`);
   const title = `${verb}: ${words(alert.rule).toLowerCase()} in ${alert.symbol}`;
-  dialog(title, [h("p", {}, alert.summary), control, scope], { label: verb, run });
+  dialog(title, [h("p", {}, alert.summary), control, scope], { label: `${verb} the case`, run });
 }
