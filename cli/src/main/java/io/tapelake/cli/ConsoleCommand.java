@@ -15,7 +15,9 @@ final class ConsoleCommand extends Subcommand {
   @Override
   public Integer call() {
     String link = HomeConsole.link(tapelake.home(), "/");
-    tapelake.terminal().say(tapelake.home().settings().isPersonal() ? "Sign in with your password at:" : TERMS);
+    tapelake
+        .terminal()
+        .say(tapelake.home().settings().isPersonal() ? "Sign in with your password at:" : TERMS);
     try (ResultPrinter printer = tapelake.printer()) {
       if (tapelake.format() == Format.TABLE) {
         printer.line(link);

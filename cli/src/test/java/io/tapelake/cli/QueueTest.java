@@ -18,7 +18,6 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -29,6 +28,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The queue of the console that {@code up} starts, through the real Trino. */
 @ExtendWith(SharedStack.class)
@@ -118,7 +118,8 @@ class QueueTest {
   }
 
   private static JsonNode list(HttpClient client, String query) throws Exception {
-    return send(client, HttpRequest.newBuilder(console.resolve("/v1/alerts?date=" + DAY + "&" + query)));
+    return send(
+        client, HttpRequest.newBuilder(console.resolve("/v1/alerts?date=" + DAY + "&" + query)));
   }
 
   private static void post(HttpClient client, String path, Object body) throws Exception {
@@ -131,15 +132,38 @@ class QueueTest {
 
   private static JsonNode send(HttpClient client, HttpRequest.Builder request)
       throws IOException, InterruptedException {
-    HttpResponse<byte[]> reply = client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    HttpResponse<byte[]> reply =
+        client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     assertThat(reply.statusCode()).as(new String(reply.body(), UTF_8)).isEqualTo(200);
     return Json.parse(reply.body());
   }
 
   /** One with no score is superseded. */
-  private static Alert alert(String id, int version, int score, int later, String desk, String symbol) {
+  private static Alert alert(
+      String id, int version, int score, int later, String desk, String symbol) {
     long time = START_NS + later;
-    return new Alert(id, version, score > 0 ? Alert.Status.OPEN : Alert.Status.SUPERSEDED, Alert.Source.REPLAY, Rule.SPOOFING, 1, "QUEUE-CLIENT", List.of(), desk, symbol,
-        DAY, time, time, time, score, 1, "QUEUE-CLIENT placed orders.", List.of(), new TreeMap<>(), new TreeMap<>(), List.of(), 0);
+    return new Alert(
+        id,
+        version,
+        score > 0 ? Alert.Status.OPEN : Alert.Status.SUPERSEDED,
+        Alert.Source.REPLAY,
+        Rule.SPOOFING,
+        1,
+        "QUEUE-CLIENT",
+        List.of(),
+        desk,
+        symbol,
+        DAY,
+        time,
+        time,
+        time,
+        score,
+        1,
+        "QUEUE-CLIENT placed orders.",
+        List.of(),
+        new TreeMap<>(),
+        new TreeMap<>(),
+        List.of(),
+        0);
   }
 }

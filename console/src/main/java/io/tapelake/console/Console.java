@@ -79,7 +79,7 @@ public final class Console implements AutoCloseable {
   private void addRoutes(
       RoutesConfig router, ConsoleSettings settings, Services services, InstantSource clock) {
     Sites sites = new Sites(settings);
-    SignIn signIn = new SignIn(settings, services.gate(), clock);
+    SignIn signIn = new SignIn(settings, services, clock);
     Guard guard = new Guard(services, sites, signIn, new Trail(services.audit(), clock));
     Description description = new Description();
     List<Route> routes = new ArrayList<>();

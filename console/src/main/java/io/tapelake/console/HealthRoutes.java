@@ -111,9 +111,11 @@ final class HealthRoutes implements RouteGroup {
         isHidden ? bare : masked(problem.sentence(), person, bare));
   }
 
-  /** A FIX session's channel is named for its two ends, as in CLIENT>BROKER. */
+  /** These channels are named for their senders, as in CLIENT>BROKER and http/CLIENT. */
   private static String masked(String text, Person person, String otherwise) {
-    return person.seesClients() || text.indexOf('>') < 0 ? text : otherwise;
+    return person.seesClients() || !(text.contains(">") || text.contains("http/"))
+        ? text
+        : otherwise;
   }
 
   private static Map<String, Object> usage(Storage.Usage usage) {

@@ -3,6 +3,7 @@ package io.tapelake.console;
 import io.tapelake.access.Gate;
 import io.tapelake.access.Person;
 import io.tapelake.console.api.Refusal;
+import io.tapelake.events.TapelakeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -50,6 +51,10 @@ final class Passwords {
       }
 
       return person.orElseThrow(Passwords::wrong);
+    } catch (TapelakeException e) {
+      // Trino slows guessing too.
+      String message = String.valueOf(e.getMessage());
+      throw message.contains("try again in") ? new Refusal(Refusal.Code.TOO_MANY, message) : e;
     } finally {
       hashing.release();
     }

@@ -21,7 +21,10 @@ final class Sessions {
   private final InstantSource clock;
   private final Map<String, Session> sessions = new HashMap<>();
 
-  private record Session(String user, Instant opened, Instant used) {
+  /** The stamp is that of the password at sign-in. */
+  record Holder(String name, String passwordStamp) {}
+
+  private record Session(Holder user, Instant opened, Instant used) {
     boolean isOver(Instant now) {
       return now.isAfter(used.plus(IDLE)) || now.isAfter(opened.plus(LIFETIME));
     }
@@ -32,7 +35,7 @@ final class Sessions {
   }
 
   /** Returns the cookie's value. A person with too many sessions loses the least used. */
-  synchronized String open(String user) {
+  synchronized String open(Holder user) {
     Instant now = clock.instant();
     sessions.values().removeIf(session -> session.isOver(now));
     List<String> surplus =
@@ -52,7 +55,7 @@ final class Sessions {
   }
 
   /** Does not count as a use, so an open stream keeps no session alive. */
-  synchronized Optional<String> find(String cookie) {
+  synchronized Optional<Holder> find(String cookie) {
     return Optional.ofNullable(sessions.get(cookie))
         .filter(session -> !session.isOver(clock.instant()))
         .map(Session::user);

@@ -10,6 +10,7 @@ import io.tapelake.console.api.Call;
 import io.tapelake.console.api.Parameters;
 import io.tapelake.console.api.Refusal;
 import io.tapelake.console.api.Reply;
+import io.tapelake.console.api.Services;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Base64;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 /** Finds out who is asking: by a session's cookie, or by the Basic scheme. */
 final class SignIn {
   private final ConsoleSettings settings;
+  private final Services services;
   private final Gate gate;
   private final InstantSource clock;
   private final Sessions sessions;
@@ -34,9 +36,10 @@ final class SignIn {
       boolean seesClients,
       List<Permission> permissions) {}
 
-  SignIn(ConsoleSettings settings, Gate gate, InstantSource clock) {
+  SignIn(ConsoleSettings settings, Services services, InstantSource clock) {
     this.settings = settings;
-    this.gate = gate;
+    this.services = services;
+    this.gate = services.gate();
     this.clock = clock;
     this.sessions = new Sessions(clock);
     this.passwords = new Passwords(gate, clock);
@@ -57,17 +60,16 @@ final class SignIn {
   Supplier<Optional<Person>> identify(Trail.Entry entry) {
     String authorization = entry.context.header("Authorization");
     if (authorization != null) {
-      String user = basic(authorization, entry).name();
+      Sessions.Holder holder = holder(basic(authorization, entry).name());
       Instant end = clock.instant().plus(Sessions.LIFETIME);
-      return () -> clock.instant().isAfter(end) ? Optional.empty() : gate.person(user);
+      return () -> clock.instant().isAfter(end) ? Optional.empty() : person(holder);
     }
 
     String cookie = cookie(entry.context);
     sessions.use(cookie);
     return () -> {
-      Optional<Person> person = sessions.find(cookie).flatMap(gate::person);
+      Optional<Person> person = sessions.find(cookie).flatMap(this::person);
       if (person.isEmpty()) {
-        // A new user of the same name must not inherit it.
         sessions.end(cookie);
       }
 
@@ -95,7 +97,7 @@ final class SignIn {
     entry.person = person.name();
     return context -> {
       sessions.end(cookie(context));
-      setCookie(context, sessions.open(person.name()));
+      setCookie(context, sessions.open(holder(person.name())));
       me(person).send(context);
     };
   }
@@ -106,6 +108,15 @@ final class SignIn {
       setCookie(context, "; Max-Age=0");
       context.status(204);
     };
+  }
+
+  private Sessions.Holder holder(String name) {
+    return new Sessions.Holder(name, services.passwordStamp(name));
+  }
+
+  /** A new password ends the old one's sessions, and so does a new user of the same name. */
+  private Optional<Person> person(Sessions.Holder holder) {
+    return gate.person(holder.name()).filter(person -> holder.equals(holder(holder.name())));
   }
 
   private Person basic(String authorization, Trail.Entry entry) {

@@ -72,6 +72,16 @@ class SignInTest {
   }
 
   @Test
+  void aNewPasswordEndsEvenAnIdleSession() {
+    String cookie = console.cookie("analyst");
+
+    console.passwordStamp = "second";
+
+    assertThat(status(cookie)).isEqualTo(401);
+    assertThat(status(console.cookie("analyst"))).isEqualTo(200);
+  }
+
+  @Test
   void guessingIsSlowedByFormAndByBasicAlike() {
     assertThat(byBasic(PASSWORD).statusCode()).isEqualTo(200);
     for (int i = 0; i < Passwords.FREE_TRIES; i++) {

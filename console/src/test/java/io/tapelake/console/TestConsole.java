@@ -50,6 +50,7 @@ final class TestConsole implements Services, Gate, Monitor, AutoCloseable {
   final List<AuditEvent> audited = new CopyOnWriteArrayList<>();
   final ConsoleSettings settings;
   volatile Instant now = Instant.parse("2026-03-02T12:00:00Z");
+  volatile String passwordStamp = "first";
   volatile boolean canAudit = true;
   volatile KafkaSettings kafka;
 
@@ -161,6 +162,11 @@ final class TestConsole implements Services, Gate, Monitor, AutoCloseable {
 
       audited.add(event);
     };
+  }
+
+  @Override
+  public String passwordStamp(String user) {
+    return passwordStamp;
   }
 
   @Override

@@ -49,6 +49,11 @@ final class ConsoleServices implements Services, Monitor, AutoCloseable {
   }
 
   @Override
+  public String passwordStamp(String user) {
+    return PasswordFile.read(home).getOrDefault(user, "");
+  }
+
+  @Override
   public synchronized Lake lake() {
     if (lake == null) {
       lake = Lake.open(settings.catalog());

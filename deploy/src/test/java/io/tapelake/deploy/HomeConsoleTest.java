@@ -18,7 +18,9 @@ class HomeConsoleTest {
   void aLinkNeedsAConsole() {
     assertThatThrownBy(() -> HomeConsole.link(home(""), "/"))
         .hasMessageContaining("the console is not running: run `tapelake up");
-    assertThat(HomeConsole.link(home(SECRET + "console.port=8080\nconsole.url=https://c.test/"), "/tca"))
+    assertThat(
+            HomeConsole.link(
+                home(SECRET + "console.port=8080\nconsole.url=https://c.test/"), "/tca"))
         .startsWith("https://c.test/tca#token=");
   }
 
@@ -44,7 +46,8 @@ class HomeConsoleTest {
   }
 
   private void assertRefused(String settings, String cause) {
-    assertThatThrownBy(() -> HomeConsole.settings(home(settings).settings())).hasMessageContaining(cause);
+    assertThatThrownBy(() -> HomeConsole.settings(home(settings).settings()))
+        .hasMessageContaining(cause);
   }
 
   private Home home(String settings) {

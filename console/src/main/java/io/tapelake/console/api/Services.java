@@ -12,6 +12,11 @@ public interface Services {
 
   Audit audit();
 
+  /** Changes whenever a user's password is set, if it is kept in the home. Never send it. */
+  default String passwordStamp(String user) {
+    return "";
+  }
+
   /**
    * Applies no policy, so it is for metadata, the anonymous market tables and writes. It throws
    * while the catalog cannot be reached.

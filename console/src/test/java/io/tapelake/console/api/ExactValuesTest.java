@@ -12,15 +12,19 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ExactValuesTest {
-  record Sample(long tsNs, int depth, long[] ids, JsonRows rows) {}
+  record Sample(long tsNs, int depth, Object ids, JsonRows rows) {}
 
   @Test
   void longsAndDecimalsAreWrittenAsStrings() {
     JsonRows rows = new JsonRows();
     rows.start(List.of("id", "price", "raw", "desk"));
-    rows.add(Arrays.asList(Long.MAX_VALUE, new BigDecimal("100.00000000"), ByteBuffer.wrap(new byte[] {1}), null));
+    rows.add(
+        Arrays.asList(
+            Long.MAX_VALUE, new BigDecimal("100.00000000"), ByteBuffer.wrap(new byte[] {1}), null));
 
-    assertThat(new String(Json.bytes(new Sample(9007199254740993L, 5, new long[] {-1}, rows)), UTF_8).replace('"', '\''))
+    assertThat(
+            new String(Json.bytes(new Sample(9007199254740993L, 5, new long[] {-1}, rows)), UTF_8)
+                .replace('"', '\''))
         .isEqualTo(
             "{'ts_ns':'9007199254740993','depth':5,'ids':['-1'],'rows':"
                 + "[{'id':'9223372036854775807','price':'100','raw':'AQ==','desk':null}]}");
