@@ -4,7 +4,7 @@ roles:
   equities:
     desks: [EQUITIES]
     clients: masked
-users: {}
+users:
 engines:
   # Trino reads every table for the people whom it filters, and writes none.
   trino: { read: all, write: none }
