@@ -81,7 +81,7 @@ class AuditTrailTest {
 
   @Test
   void aQueryHasItsPersonParametersSnapshotFilterAndMasks() {
-    JsonNode row = one("sql", "symbol = ?");
+    JsonNode row = one("sql", "secret = ?");
 
     assertThat(summary(row)).isEqualTo(ANALYST + " READ orders ALLOWED");
     assertThat(row.path("principal").asText()).isEqualTo("tapelake-console");
@@ -156,7 +156,10 @@ class AuditTrailTest {
     Properties session = gate.trinoProperties(gate.person(ANALYST).orElseThrow());
     ResultPrinter rows = Format.CSV.printer(new StringWriter());
     try (Trino trino = Trino.connect(settings.trinoUrl(), session)) {
-      trino.query("SELECT client_id FROM orders WHERE symbol = ?", List.of("SEEN"), rows);
+      trino.query(
+          "SELECT client_id FROM (SELECT client_id, symbol AS secret FROM orders) WHERE secret = ?",
+          List.of("SEEN"),
+          rows);
       assertThatThrownBy(() -> trino.run("SELECT sql FROM audit", rows))
           .hasMessageContaining("Access Denied");
     }

@@ -79,6 +79,13 @@ final class AuditListener implements EventListener {
     Map<String, String> details = details(event.getMetadata(), context);
     details.putAll(tables.details());
     String action = action(event.getMetadata(), context);
+    if (action.equals("READ") && !tables.object().isEmpty()) {
+      // Or a reader could dress up what they searched for as a password.
+      QueryMetadata query = event.getMetadata();
+      String prepared = query.getPreparedQuery().map(sql -> sql.strip() + ";\n").orElse("");
+      details.put("sql", prepared + query.getQuery());
+    }
+
     QueryFailureInfo failure = event.getFailureInfo().orElse(null);
     if (failure == null) {
       long rows =
