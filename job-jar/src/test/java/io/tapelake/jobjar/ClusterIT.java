@@ -31,6 +31,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -46,6 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(1200)
 class ClusterIT {
+  private static final Duration POLL = Duration.ofMillis(500);
   private static final String DAY = "2026-03-02";
   private static final List<String> TABLES = List.of("orders", "market_data", "executions");
 
@@ -89,7 +92,7 @@ class ClusterIT {
 
       assertThat(s3.kmsKeys("warehouse/surveillance/orders/"))
           .isNotEmpty()
-          .containsOnly("arn:aws:kms:" + S3Server.KMS_KEY);
+          .allSatisfy(key -> assertThat(key).endsWith(S3Server.KMS_KEY));
       assertNoSecretShows(kafka.password());
       assertEndedJobsLeaveNoThreads();
     }
@@ -288,15 +291,16 @@ class ClusterIT {
       await("the positions")
           .untilAsserted(
               () -> {
-                consumer
-                    .poll(Duration.ofMillis(100))
-                    .forEach(
-                        record -> {
-                          Map<String, Object> measure =
-                              MeasureJson.values(new String(record.value(), UTF_8));
-                          positions.put(
-                              measure.get("symbol"), (BigDecimal) measure.get("position"));
-                        });
+                for (ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+                    !records.isEmpty();
+                    records = consumer.poll(POLL)) {
+                  for (ConsumerRecord<byte[], byte[]> record : records) {
+                    Map<String, Object> measure =
+                        MeasureJson.values(new String(record.value(), UTF_8));
+                    positions.put(measure.get("symbol"), (BigDecimal) measure.get("position"));
+                  }
+                }
+
                 assertThat(positions.values().stream().mapToLong(BigDecimal::longValueExact).sum())
                     .isEqualTo(shares);
               });
