@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * time, and its index plus 2 after that. Constants are stored by name.
  */
 final class Archive {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
   private static final int MAGIC = 0x544c4453;
 
   private final boolean reading;

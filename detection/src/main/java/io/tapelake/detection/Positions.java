@@ -15,6 +15,8 @@ final class Positions implements Stored {
   static final class Position implements Stored {
     private @Nullable String account;
     private @Nullable String currency;
+    private boolean isMeasured;
+    private @Nullable String soleDesk;
     private long position;
     private long bought;
     private long sold;
@@ -54,12 +56,15 @@ final class Positions implements Stored {
       }
     }
 
+    /** A sum over several desks names none, or one of them would be shown the others' trades. */
     Measure measure(Day day, @Nullable String desk) {
+      soleDesk = !isMeasured || Objects.equals(desk, soleDesk) ? desk : null;
+      isMeasured = true;
       return new Measure(
           account,
           day.symbol,
           currency,
-          desk,
+          soleDesk,
           LocalDate.ofEpochDay(day.date),
           day.nowNs,
           position,
@@ -84,6 +89,10 @@ final class Positions implements Stored {
       soldValue = archive.decimal(soldValue);
       openBuy = archive.number(openBuy);
       openSell = archive.number(openSell);
+      if (archive.version() >= 2) {
+        isMeasured = archive.flag(isMeasured);
+        soleDesk = archive.optionalText(soleDesk);
+      }
     }
   }
 

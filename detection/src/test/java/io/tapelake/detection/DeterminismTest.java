@@ -133,7 +133,7 @@ class DeterminismTest {
     CRC32C crc = new CRC32C();
     crc.update(bytes, 0, bytes.length - 4);
     ByteBuffer.wrap(bytes).putInt(bytes.length - 4, (int) crc.getValue());
-    assertThatThrownBy(() -> empty.restore(bytes)).hasMessageContaining("it has format 2");
+    assertThatThrownBy(() -> empty.restore(bytes)).hasMessageContaining("it has format 3");
   }
 
   private static List<Row> rows(long seed) {

@@ -53,6 +53,16 @@ class MeasuresTest {
   }
 
   @Test
+  void anAccountThatTwoDesksTradeBelongsToNeither() {
+    script.order("A", BUY, 7, 1_000).with(Column.DESK, "CASH").enter().fill(7);
+    assertThat(last().desk()).isEqualTo("CASH");
+    script.order("A", BUY, 7, 1_000).with(Column.DESK, "SWAPS").enter().fill(7);
+    script.order("A", BUY, 7, 1_000).with(Column.DESK, "CASH").enter().fill(7);
+    assertThat(last().position()).isEqualTo(21 * ONE);
+    assertThat(last().desk()).isNull();
+  }
+
+  @Test
   void currenciesAreNeverAdded() {
     script.take("A", BUY, 100, 1_000);
     script.order("A", BUY, 7, 85_000).with(Column.CURRENCY, "GBp").enter().fill(7);

@@ -47,14 +47,7 @@ final class MeasureBoard {
   record View(
       List<Map<String, @Nullable Object>> measures, List<Total> totals, List<String> desks) {}
 
-  /**
-   * A measure is an account's, and names the desk of its latest order.
-   *
-   * @param firstDesk the first that it named
-   * @param isShared whether it may add up the orders of several desks
-   */
-  private record Entry(
-      Map<String, @Nullable Object> values, @Nullable String firstDesk, boolean isShared) {
+  private record Entry(Map<String, @Nullable Object> values) {
     @Nullable String text(String name) {
       return (String) values.get(name);
     }
@@ -67,20 +60,11 @@ final class MeasureBoard {
   private final Map<List<@Nullable Object>, Entry> entries = new ConcurrentHashMap<>();
   private final AtomicLong version = new AtomicLong();
 
-  /** Takes a record of the topic. */
+  /** Takes a record of the topic. One that adds up several desks names none. */
   void put(String json) {
     Map<String, @Nullable Object> values = MeasureJson.values(json);
-    entries.compute(
-        Arrays.asList(values.get("account"), values.get("symbol"), values.get("currency")),
-        (key, old) -> {
-          String desk = (String) values.get("desk");
-          String first = old == null || old.firstDesk() == null ? desk : old.firstDesk();
-          boolean isShared =
-              values.get("account") == null
-                  || (old != null && old.isShared())
-                  || (desk != null && !desk.equals(first));
-          return new Entry(values, first, isShared);
-        });
+    entries.put(
+        Arrays.asList(values.get("account"), values.get("symbol"), values.get("currency")), new Entry(values));
     version.incrementAndGet();
   }
 
@@ -95,7 +79,7 @@ final class MeasureBoard {
     Map<String, Total> totals = new TreeMap<>();
     for (Entry entry : entries.values()) {
       String desk = entry.text("desk");
-      if (!person.sees(entry.isShared() ? null : desk)) {
+      if (!person.sees(desk)) {
         continue;
       }
 
