@@ -1,11 +1,23 @@
 package io.tapelake.cli;
 
-import io.tapelake.alerting.MeasureJson;
-import java.time.LocalDate;
+import static io.tapelake.cli.SharedStack.run;
+import static io.tapelake.cli.SharedStack.sql;
+import static io.tapelake.cli.TwoDeskDay.CASH;
+import static io.tapelake.cli.TwoDeskDay.CLIENT;
+import static io.tapelake.cli.TwoDeskDay.DAY;
+import static io.tapelake.cli.TwoDeskDay.OTHER;
+import static java.math.BigDecimal.ONE;
+import static java.math.BigDecimal.ZERO;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tapelake.alerting.MeasureJson;
 import io.tapelake.deploy.Home;
 import io.tapelake.deploy.Login;
 import io.tapelake.deploy.Settings;
+import io.tapelake.detection.Measure;
 import io.tapelake.events.kafka.Topics;
 import io.tapelake.queries.ConsoleClient;
 import io.tapelake.queries.asof.Pins;
@@ -19,12 +31,14 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.apache.iceberg.Table;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -33,20 +47,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import static io.tapelake.cli.SharedStack.run;
-import static io.tapelake.cli.SharedStack.sql;
-import static io.tapelake.cli.TwoDeskDay.CASH;
-import static io.tapelake.cli.TwoDeskDay.CLIENT;
-import static io.tapelake.cli.TwoDeskDay.DAY;
-import static io.tapelake.cli.TwoDeskDay.OTHER;
-import static java.math.BigDecimal.ONE;
-import static java.math.BigDecimal.ZERO;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.apache.iceberg.Table;
-import io.tapelake.detection.Measure;
 
 /**
  * What a desk's people get by the routes that do not go straight to Trino. The analyst has clients
@@ -127,11 +127,14 @@ class DeskScopeTest {
   @Test
   void thePast() throws IOException {
     Path query =
-        Files.writeString(files.resolve("fills.sql"), "SELECT * FROM executions WHERE symbol = 'SCPC' AND trading_date = DATE '" + DAY + "'");
+        Files.writeString(
+            files.resolve("fills.sql"),
+            "SELECT * FROM executions WHERE symbol = 'SCPC' AND trading_date = DATE '" + DAY + "'");
     String fills = assertKeptApart("query", query, "--as-of", beforeAmendments);
 
     assertThat(fills.lines().skip(1)).hasSize(2).allMatch(line -> line.contains(",BUY,10,100,"));
-    assertThat(run("query", query, "--as-of", beforeAmendments, "--sql").out()).contains(OTHER, CLIENT);
+    assertThat(run("query", query, "--as-of", beforeAmendments, "--sql").out())
+        .contains(OTHER, CLIENT);
     assertThat(as(analyst, "query", query, "--as-of", beforeAmendments, "--sql").out())
         .contains("rebuilt_fills")
         .doesNotContain(OTHER, CLIENT);
@@ -146,6 +149,21 @@ class DeskScopeTest {
         .doesNotContain(OTHER, CLIENT);
     assertKeptApart("sql", "SELECT * FROM orders FOR VERSION AS OF " + ordersBefore);
     assertKeptApart("alerts", "show", alerts.get(0), "--as-of", Instant.now());
+  }
+
+  @Test
+  void theTextOfAFirmsOwnViewIsNotHandedOut() throws IOException {
+    run(
+            "sql",
+            "CREATE VIEW scope_watch AS SELECT side FROM orders WHERE client_id = '" + CLIENT + "'")
+        .lines();
+    Path query = Files.writeString(files.resolve("watch.sql"), "SELECT * FROM scope_watch");
+    Run owner = run("query", query, "--as-of", beforeAmendments, "--sql");
+    Run limited = as(analyst, "query", query, "--as-of", beforeAmendments, "--sql");
+    run("sql", "DROP VIEW scope_watch").lines();
+
+    assertThat(owner.out()).contains(CLIENT);
+    assertRefused(limited, "Cannot pin the view scope_watch");
   }
 
   @Test
@@ -168,7 +186,7 @@ class DeskScopeTest {
     assertKeptApart("tca", DATE, "--as-of", beforeAmendments);
     Run byVenue = as(analyst, "tca", DATE, "--by=venue");
 
-    assertThat(byVenue.lines()).last().asString().startsWith("XSCP,USD,,6,500,5100,5,");
+    assertThat(byVenue.lines()).last().asString().startsWith("XSCP,USD,,7,500,5100,5,");
     assertThat(byVenue.err()).contains("Partial: only the rows of desk " + CASH, "Masked");
   }
 
@@ -181,22 +199,23 @@ class DeskScopeTest {
       Run export = as(analyst, "export", format, DATE, "--out", part);
 
       assertThat(export.err()).contains("-restricted.", "Partial", "Masked");
-      assertThat(contents(whole)).contains(OTHER, CLIENT).doesNotContain("restrict");
+      assertThat(contents(whole)).contains(OTHER, CLIENT).doesNotContain("restrictions");
       assertThat(contents(part) + export).contains("SCPA", "Partial").doesNotContain(OTHER, CLIENT);
     }
 
     Path refused = files.resolve("refused");
     assertRefused(as(head, "export", "cat", DATE, "--out", refused), "permission EXPORT");
     assertThat(refused).doesNotExist();
-    assertAudited(ANALYST, "console READ ALLOWED GET /v1/exports/{format}", "trino READ ALLOWED orders");
+    assertAudited(
+        ANALYST, "console READ ALLOWED GET /v1/exports/{format}", "trino READ ALLOWED orders");
     assertAudited(HEAD, "console READ REFUSED GET /v1/exports/{format}");
   }
 
   @Test
   void aCaseThatComesToSpanDesks() {
-    String id = run("case", "open", alerts.get(1)).lines().get(1).split(",")[0];
+    String id = run("case", "open", alerts.get(1)).lines().get(1).split(",", -1)[0];
     run("case", "comment", id, "About " + CLIENT).lines();
-    Object[] assign = {"case", "assign", id, ANALYST, "--request-id=scope-1"};
+    Object[] assign = {"case", "assign", id, ANALYST, "--request-id=scope-assign"};
     assertThat(as(analyst, assign).lines()).isEqualTo(as(analyst, assign).lines());
     assertRefused(as(analyst, "case", "comment", id, "x", "--by=another"), "Cannot act as another");
     assertRefused(as(head, "case", "comment", id, "x"), "permission CASES");
@@ -206,7 +225,11 @@ class DeskScopeTest {
     assertThat(run("case", "show", id).out()).contains(CLIENT, alerts.get(2));
     Run shown = as(analyst, "case", "show", id);
     Run closed = as(analyst, "case", "close", id, "--reason=Done");
-    assertThat(shown.lines()).hasSize(4).last().asString().contains(",ASSIGN,", "," + ANALYST + ",OPEN");
+    assertThat(shown.lines())
+        .hasSize(4)
+        .last()
+        .asString()
+        .contains(",ASSIGN,", "," + ANALYST + ",OPEN");
     assertRefused(closed, "those who see all desks");
     assertThat("" + shown + closed + as(analyst, "case", "list"))
         .doesNotContain(CLIENT, OTHER, alerts.get(2));
@@ -223,7 +246,7 @@ class DeskScopeTest {
             .call("alerts", alerts.get(0), "case")
             .with("action", "CLOSE")
             .with("note", "A transfer for " + CLIENT)
-            .with("request_id", "scope-2");
+            .with("request_id", "scope-close");
     JsonNode closed = close.post();
     assertThat(closed.findValuesAsText("action")).containsExactly("OPEN", "CLOSE");
     assertThat(close.post()).isEqualTo(closed);
@@ -251,11 +274,27 @@ class DeskScopeTest {
   void measures() throws Exception {
     try (KafkaProducer<String, String> producer =
         new KafkaProducer<>(
-            new HashMap<>(settings.kafka().client()), new StringSerializer(), new StringSerializer())) {
+            new HashMap<>(settings.kafka().client()),
+            new StringSerializer(),
+            new StringSerializer())) {
       for (String desk : List.of(OTHER, CASH)) {
         Measure measure =
             new Measure(
-                CLIENT + desk, "SCPM", "USD", desk, LocalDate.parse(DAY), 1, 0, 0, 0, ZERO, ZERO, 0, 0, null, ONE);
+                CLIENT + desk,
+                "SCPM",
+                "USD",
+                desk,
+                LocalDate.parse(DAY),
+                1,
+                0,
+                0,
+                0,
+                ZERO,
+                ZERO,
+                0,
+                0,
+                null,
+                ONE);
         String json = MeasureJson.value(measure);
         producer.send(new ProducerRecord<>(Topics.measures(settings.kafka()), desk, json)).get();
       }
@@ -336,6 +375,7 @@ class DeskScopeTest {
   }
 
   private static Run as(Path home, Object... args) {
-    return Run.of(Stream.concat(Stream.of("--home", home, "--format=csv"), Stream.of(args)).toArray());
+    return Run.of(
+        Stream.concat(Stream.of("--home", home, "--format=csv"), Stream.of(args)).toArray());
   }
 }

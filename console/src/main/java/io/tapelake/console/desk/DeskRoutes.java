@@ -1,13 +1,18 @@
 package io.tapelake.console.desk;
 
 import io.tapelake.access.Permission;
+import io.tapelake.console.api.Call;
 import io.tapelake.console.api.Refusal;
+import io.tapelake.console.api.Reply;
 import io.tapelake.console.api.Route;
 import io.tapelake.console.api.RouteGroup;
 import io.tapelake.console.api.Services;
 import io.tapelake.queries.NotAllowedException;
 import io.tapelake.queries.NotFoundException;
 import io.tapelake.queries.cases.ConflictException;
+import io.tapelake.queries.evidence.Evidence;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -44,17 +49,17 @@ public final class DeskRoutes implements RouteGroup {
             Route.get("/v1/alerts/{id}/case", CaseRoutes::showOfAlert),
             Route.post("/v1/alerts/{id}/case", CaseRoutes::actOnAlert).needs(Permission.CASES),
             Route.get("/v1/evidence", EvidenceRoutes::list).needs(Permission.EVIDENCE),
-            Route.post("/v1/evidence", inTurn(EvidenceRoutes::create)).needs(Permission.EVIDENCE),
-            Route.post("/v1/evidence/verify", inTurn(EvidenceRoutes::verify))
+            Route.post("/v1/evidence", afterBody(EvidenceRoutes::create))
                 .needs(Permission.EVIDENCE),
+            Route.post("/v1/evidence/verify", this::verify).needs(Permission.EVIDENCE),
             Route.get("/v1/changes/{table}", inTurn(RecordRoutes::changes)),
             Route.get("/v1/tca", inTurn(RecordRoutes::tca)),
             Route.get("/v1/tca/days", RecordRoutes::tcaDays),
             Route.get("/v1/exports/{format}", inTurn(RecordRoutes::export))
                 .needs(Permission.EXPORT),
             Route.get("/v1/queries", QueryRoutes::list),
-            Route.get("/v1/queries/{name}", QueryRoutes::run),
-            Route.post("/v1/pinned-sql", QueryRoutes::pin),
+            Route.get("/v1/queries/{name}", inTurn(QueryRoutes::run)),
+            Route.post("/v1/pinned-sql", afterBody(QueryRoutes::pin)),
             Route.get("/v1/measures", measures::list),
             Route.get("/v1/stream/measures", measures::stream))
         .map(DeskRoutes::withStatuses)
@@ -66,13 +71,26 @@ public final class DeskRoutes implements RouteGroup {
     measures.close();
   }
 
+  /** A slow upload must not hold a turn. */
+  private Reply verify(Call call) throws IOException {
+    Path pack = call.upload(Evidence.MAX_BYTES);
+    return inTurn(same -> EvidenceRoutes.verify(same, pack)).handle(call);
+  }
+
+  private Route.Handler afterBody(Route.Handler handler) {
+    return call -> {
+      call.body();
+      return inTurn(handler).handle(call);
+    };
+  }
+
   private Route.Handler inTurn(Route.Handler handler) {
     return call -> {
       try {
         if (!turns.tryAcquire(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
           throw new Refusal(
               Refusal.Code.TOO_MANY,
-              "Cannot start now: the console is busy with other packs, exports or reports.");
+              "Cannot start now: the console is busy with other long requests.");
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();

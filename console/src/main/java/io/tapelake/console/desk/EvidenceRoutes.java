@@ -52,8 +52,8 @@ final class EvidenceRoutes {
                 .header("Tapelake-Sha256", created.sha256()));
   }
 
-  static Reply verify(Call call) throws IOException {
-    List<Check> checks = evidence(call).verify(call.upload(Evidence.MAX_BYTES));
+  static Reply verify(Call call, Path pack) {
+    List<Check> checks = evidence(call).verify(pack);
     boolean isVerified = checks.stream().noneMatch(Check::fails);
     call.audit("verified", isVerified);
     return Reply.json(Map.of("verified", isVerified, "checks", checks));

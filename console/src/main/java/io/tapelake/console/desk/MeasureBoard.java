@@ -64,7 +64,8 @@ final class MeasureBoard {
   void put(String json) {
     Map<String, @Nullable Object> values = MeasureJson.values(json);
     entries.put(
-        Arrays.asList(values.get("account"), values.get("symbol"), values.get("currency")), new Entry(values));
+        Arrays.asList(values.get("account"), values.get("symbol"), values.get("currency")),
+        new Entry(values));
     version.incrementAndGet();
   }
 

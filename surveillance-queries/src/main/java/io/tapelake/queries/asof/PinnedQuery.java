@@ -1,6 +1,8 @@
 package io.tapelake.queries.asof;
 
+import io.tapelake.access.Policy;
 import io.tapelake.events.TapelakeException;
+import io.tapelake.queries.NotAllowedException;
 import io.tapelake.queries.Sql;
 import io.tapelake.queries.SqlToken;
 import io.tapelake.tables.Lake;
@@ -123,6 +125,12 @@ final class PinnedQuery {
   }
 
   private String view(String name) {
+    // Its text would be handed out, and a firm's own view may name a client.
+    if (pins.reader() != null && !Policy.ownerOnly().tables().containsKey(name)) {
+      throw new NotAllowedException(
+          "Cannot pin the view " + name + ": only the owner can pin one that is not built in.");
+    }
+
     String sql = lake.catalog().loadView(Lake.identifier(name)).sqlFor("trino").sql();
     define(SqlToken.split(sql));
     return "(\n" + sql.strip() + "\n)";

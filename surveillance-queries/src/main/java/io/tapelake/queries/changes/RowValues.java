@@ -41,7 +41,7 @@ final class RowValues {
     }
   }
 
-  private static @Nullable Object plain(@Nullable Object value) {
+  static @Nullable Object plain(@Nullable Object value) {
     if (value instanceof List<?> list) {
       List<@Nullable Object> items = new ArrayList<>();
       list.forEach(item -> items.add(plain(item)));

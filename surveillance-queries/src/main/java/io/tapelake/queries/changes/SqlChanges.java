@@ -82,6 +82,7 @@ final class SqlChanges {
             row -> {
               long balance = number(row.get(0));
               List<@Nullable Object> values = new ArrayList<>(row.subList(1, row.size()));
+              values.replaceAll(RowValues::plain);
               values.set(0, change(balance > 0, number(row.get(1)) > 1).name());
               for (long left = Math.abs(balance); left > 0; left--) {
                 rows.add(values);
