@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ final class MarketRoutes {
   private static final int MOST_EVENTS = 5_000;
   private static final int MOST_LEVELS = 50;
   private static final int MOST_SLICES = 2_000;
+  private static final int MOST_WAITING = 32;
+  private static final int LONGEST_WAIT_SECONDS = 20;
 
   // Each holds a book and some rows, so this bounds the heap that replays take.
   private final Semaphore readers = new Semaphore(8, true);
@@ -103,11 +106,26 @@ final class MarketRoutes {
   }
 
   private Reply inTurn(Supplier<Object> read) {
-    readers.acquireUninterruptibly();
+    if (!takeTurn()) {
+      throw new Refusal(
+          Refusal.Code.TOO_MANY, "Cannot read a book now, as many are being read: try again.");
+    }
+
     try {
       return Reply.json(read.get());
     } finally {
       readers.release();
+    }
+  }
+
+  /** Each waiter holds one of the server's threads, which signing in needs too. */
+  private boolean takeTurn() {
+    try {
+      return readers.getQueueLength() < MOST_WAITING
+          && readers.tryAcquire(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 
