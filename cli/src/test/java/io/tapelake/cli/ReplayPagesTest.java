@@ -45,9 +45,6 @@ class ReplayPagesTest {
   @BeforeAll
   static void open(@TempDir Path folder) throws IOException {
     browser = new Browser(folder);
-    Run demo = run("demo");
-    assertThat(demo.status()).as(demo.err()).isZero();
-    demoLink = demo.err().lines().reduce((any, last) -> last).orElseThrow().strip();
   }
 
   @AfterAll
@@ -59,7 +56,7 @@ class ReplayPagesTest {
 
   @Test
   void fromTheDemosLinkToAClosedAlertAndAPackThatVerifies() {
-    browser.driver.get(demoLink);
+    browser.driver.get(demo());
     assertThat(browser.find("h1").getText()).isEqualTo("Spoofing by OWNER-169 in NH7");
     assertThat(browser.texts(".thirds tbody tr"))
         .contains("Share that was withdrawn100%at least 90%");
@@ -103,6 +100,7 @@ class ReplayPagesTest {
 
   @Test
   void stepsOverTheEndsOfPagesAndKeepsItsPlaceInTheAddress() {
+    demo();
     String day = " FROM market_data WHERE venue = 'DEMO' AND trading_date = DATE '2026-03-02' ";
     String symbol = sql("SELECT symbol" + day + "GROUP BY 1 ORDER BY count(*) DESC LIMIT 1").get(0);
     List<String> numbers =
@@ -188,12 +186,12 @@ class ReplayPagesTest {
 
   @Test
   void aMaskedAnalystGetsTheStoryOfTheirDesksAlertAndNothingOfAnothers() throws IOException {
+    String alert = demo().replaceFirst("#.*", "");
     String password = People.add("replay-analyst", "{desks: [AGENCY-2]}", files.resolve("home"));
     String foreign =
         sql("SELECT alert_id FROM alerts WHERE trading_date = DATE '2026-03-02' AND desk <> 'AGENCY-2' ORDER BY 1")
             .get(0);
-    String alert = demoLink.replaceFirst("#.*", "");
-    browser.driver.get(link("/orders"));
+        browser.driver.get(link("/orders"));
     browser.click("Sign out");
     browser.find(".sign-in");
     browser.driver.get(alert);
@@ -209,6 +207,17 @@ class ReplayPagesTest {
     browser.driver.get(alert.replaceFirst("[^/]+$", foreign));
     assertThat(browser.error()).contains("Cannot find alert");
     browser.forgetLogs();
+  }
+
+  /** Runs the demo once, and gives the link that it ends with. */
+  private static String demo() {
+    if (demoLink == null) {
+    Run demo = run("demo");
+    assertThat(demo.status()).as(demo.err()).isZero();
+    demoLink = demo.err().lines().reduce((any, last) -> last).orElseThrow().strip();
+    }
+
+    return demoLink;
   }
 
   /** By the owner's acts, and then one event back and forth. */
