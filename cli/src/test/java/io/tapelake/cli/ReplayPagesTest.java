@@ -191,7 +191,7 @@ class ReplayPagesTest {
     String foreign =
         sql("SELECT alert_id FROM alerts WHERE trading_date = DATE '2026-03-02' AND desk <> 'AGENCY-2' ORDER BY 1")
             .get(0);
-        browser.driver.get(link("/orders"));
+    browser.driver.get(link("/orders"));
     browser.click("Sign out");
     browser.find(".sign-in");
     browser.driver.get(alert);
@@ -212,9 +212,9 @@ class ReplayPagesTest {
   /** Runs the demo once, and gives the link that it ends with. */
   private static String demo() {
     if (demoLink == null) {
-    Run demo = run("demo");
-    assertThat(demo.status()).as(demo.err()).isZero();
-    demoLink = demo.err().lines().reduce((any, last) -> last).orElseThrow().strip();
+      Run demo = run("demo");
+      assertThat(demo.status()).as(demo.err()).isZero();
+      demoLink = demo.err().lines().reduce((any, last) -> last).orElseThrow().strip();
     }
 
     return demoLink;
