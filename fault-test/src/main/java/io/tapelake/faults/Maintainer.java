@@ -47,7 +47,7 @@ final class Maintainer {
     Integer status = process.exitStatus();
     if (status == null || status != 0) {
       throw new TapelakeException(
-          "Cannot go on: maintain has failed on a quiet lake; see " + process.log() + ".");
+          "Cannot go on: maintain has failed without being killed; see " + process.log() + ".");
     }
   }
 

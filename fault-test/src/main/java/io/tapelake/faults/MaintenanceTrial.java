@@ -36,6 +36,7 @@ final class MaintenanceTrial {
   }
 
   private static final List<String> SETTLED_TABLES = List.of("orders", "executions");
+  private static final List<String> CLEAN_UP = List.of("manifests", "expire", "orphans");
 
   private final Stack stack;
   private final Trial trial;
@@ -60,7 +61,12 @@ final class MaintenanceTrial {
     lake.start(log);
     List<String> kinds = only.isEmpty() ? lake.taskNames() : only;
     try (Checker checker = trial.checker()) {
+      // Kills alone would seldom let a run get to the tables whose names come late.
+      maintainer.complete(kinds);
       killFor(time, kinds, checker);
+      lake.ageFiles();
+      maintainer.complete(CLEAN_UP);
+      trial.awaitProgress();
       trial.stopStreams();
       awaitAll("the last rows", checker);
       log.accept("The streams have stopped. Maintaining the quiet lake.");
@@ -77,17 +83,22 @@ final class MaintenanceTrial {
     }
   }
 
+  /** Goes on for up to as long again, until every kind has been completed and killed. */
   private void killFor(Duration time, List<String> kinds, Checker checker)
       throws IOException, InterruptedException {
     long end = System.nanoTime() + time.toNanos();
     String lastKilled = null;
-    while (end - System.nanoTime() > 0) {
+    while (true) {
       TaskCounts counts = checker.taskCounts();
       List<String> lacking = lacking(kinds, counts, lastKilled);
+      long left = end - System.nanoTime() + (lacking.isEmpty() ? 0 : time.toNanos());
+      if (left <= 0) {
+        return;
+      }
+
       lake.ageFiles();
-      long left = end - System.nanoTime();
       // A kind may not be due until others have run, so not every run is kept to those that lack.
-      if (!lacking.isEmpty() && (lastKilled != null || counts.isEmpty() || random.nextBoolean())) {
+      if (!lacking.isEmpty() && (lastKilled != null || random.nextBoolean())) {
         lastKilled = maintainer.run(lacking, onceOneHasCompleted(counts), left);
       } else {
         List<String> some = kinds.stream().filter(kind -> random.nextBoolean()).toList();
@@ -104,8 +115,6 @@ final class MaintenanceTrial {
 
       trial.watch(checker);
     }
-
-    trial.awaitProgress();
   }
 
   /** The last kill is not in the table until the next run has recorded it. */

@@ -18,10 +18,6 @@ public final class TaskCounts {
     return counts.getOrDefault(List.of(task, outcome), 0L);
   }
 
-  public boolean isEmpty() {
-    return counts.isEmpty();
-  }
-
   /** Each failed task, with its cause. */
   public List<String> failures() {
     return List.copyOf(failures);
