@@ -14,9 +14,13 @@ public enum Mask {
   /** The rules that match copies of an event must still know a placeholder. */
   CLIENT_ORDER_ID(
       "IF(upper(@) IN ('', '0', '-1', 'NONE', 'NA', 'N/A', '[N/A]', 'NULL', 'UNKNOWN'), @, PSEUDONYM(@))"),
-  /** A FIX session is named for its two ends. Other channels are named by the operator. */
-  CHANNEL("IF(strpos(@, '>') > 0, PSEUDONYM(@), @)"),
-  CHANNELS("transform(@, item -> IF(strpos(item, '>') > 0, PSEUDONYM(item), item))"),
+  /** FIX and HTTP channels are named for their senders, and the others by the operator. */
+  CHANNEL("IF(regexp_like(@, NAMED), PSEUDONYM(@), @)"),
+  CHANNELS("transform(@, item -> IF(regexp_like(item, NAMED), PSEUDONYM(item), item))"),
+  /** That of OUCH is the match, the channel and the client's order id, parted by slashes. */
+  EXEC_ID("IF(cardinality(split(@, '/')) > 2, PSEUDONYM(@), @)"),
+  /** It has five parts, one of which is the execution's id. */
+  FILL_ID("IF(cardinality(split(@, '/')) > 6, PSEUDONYM(@), @)"),
   /** HTTP senders may put a sentence where FIX has a code. */
   CODE("IF(regexp_like(@, '\\A[A-Z_]+\\z') OR protocol NOT LIKE 'HTTP%', @)"),
   /** The tags that views, cost analysis and exports read, and that name nobody. */
@@ -60,7 +64,7 @@ public enum Mask {
       """
       try(json_format(CAST(
         transform(CAST(json_parse(@) AS array(EVENT)), item -> CAST(
-          ROW(item[1], IF(strpos(item[2], '>') > 0, PSEUDONYM(item[2]), item[2]), item[3],
+          ROW(item[1], IF(regexp_like(item[2], NAMED), PSEUDONYM(item[2]), item[2]), item[3],
             PSEUDONYM(item[4]), item[5])
           AS EVENT))
         AS json)))
@@ -81,6 +85,7 @@ public enum Mask {
         .replaceAll("\\s+", " ")
         .strip()
         .replace("PSEUDONYM", FUNCTION)
+        .replace("NAMED", "'>|^http/'")
         .replace("UNDONE", "'A bust or correction has undone this alert, which said: '")
         .replace(
             "EVENT",

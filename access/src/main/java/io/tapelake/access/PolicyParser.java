@@ -14,11 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads a policy. What a role or an engine leaves out, it does not get. */
 final class PolicyParser {
   private static final List<Mask> OWN_MASKS = List.of(Mask.CLEAR, Mask.PSEUDONYM, Mask.HIDDEN);
+  // The console serves these without Trino too, so a mask of the file's own would not hold.
+  private static final Pattern READ_DIRECTLY =
+      Pattern.compile(
+          "(current_)?alerts|market_data|quotes|bars|book_checkpoints|commits|receipts"
+              + "|(reference_)?(instruments|calendars)");
   private static final Map<String, Yaml> BUILT_IN = builtIn();
 
   private PolicyParser() {}
@@ -115,9 +121,10 @@ final class PolicyParser {
     Map<String, Yaml> own = given.entries();
     for (Yaml table : own.values()) {
       List<String> keys = new ArrayList<>(OWN_MASKS.stream().map(Yaml::word).toList());
-      keys.add("rows");
-      if (!BUILT_IN.containsKey(sqlName(table.name()))) {
-        keys.add("like");
+      if (READ_DIRECTLY.matcher(sqlName(table.name())).matches()) {
+        keys.retainAll(List.of(Yaml.word(Mask.CLEAR)));
+      } else if (!BUILT_IN.containsKey(table.name().text())) {
+        keys.addAll(List.of("rows", "like"));
         if (table.withOnly(keys).get("rows").isAbsent() && table.get("like").isAbsent()) {
           throw table
               .name()

@@ -25,13 +25,14 @@ orders:
   rows: own-desks
   clear: [ts, ts_ns, trading_date, venue, symbol, event_type, side, order_type, time_in_force, limit_price,
     stop_price, quantity, displayed_quantity, leaves_quantity, cumulative_quantity, last_price,
-    last_quantity, currency, order_status, venue_order_id, exec_id, ref_exec_id, match_id, liquidity,
+    last_quantity, currency, order_status, venue_order_id, match_id, liquidity,
     initiator, trader, desk, algo_id, capacity, source_symbol, isin, security_id, protocol, message_type,
     flags, sequence, accept_ns, sending_ns, ingress_ns, publish_ns, kafka_topic, kafka_partition,
     kafka_offset]
   pseudonym: [client_id, account, firm, sender, target, order_id, parent_order_id]
   client-order-id: [client_order_id, previous_client_order_id]
   channel: [channel]
+  exec-id: [exec_id, ref_exec_id]
   code: [cancel_reason, reject_reason]
   tags: [extra]
   hidden: [text, raw]
@@ -48,15 +49,17 @@ orders_with_reference:
 
 executions:
   rows: own-desks
-  clear: [fill_id, ts, ts_ns, trading_date, venue, symbol, side, price, quantity, currency, exec_id,
+  clear: [ts, ts_ns, trading_date, venue, symbol, side, price, quantity, currency,
     venue_order_id, match_id, liquidity, trader, desk, algo_id, capacity, source_symbol, isin,
-    correction_exec_id, corrected_ns, flags, sequence, ingress_ns, publish_ns, kafka_topic,
+    corrected_ns, flags, sequence, ingress_ns, publish_ns, kafka_topic,
     kafka_partition, kafka_offset]
   pseudonym: [client_id, account, firm, order_id]
   pseudonyms: [order_ids]
   client-order-id: [client_order_id]
   channel: [channel]
   channels: [channels]
+  exec-id: [exec_id, correction_exec_id]
+  fill-id: [fill_id]
 rebuilt_fills:
   like: executions
   clear: [existed]

@@ -95,6 +95,8 @@ class PolicyTest {
           tables: {orders: {like: bars}} | there is no key 'like'
           tables: {orders: {clear: x, hidden: x}} | 'x' is given twice
           tables: {orders$files: {rows: everyone}} | is not a table or column
+          tables: {orders: {rows: everyone}} | there is no key 'rows'
+          tables: {alerts: {hidden: symbol}} | there is no key 'hidden'. Use one of clear.
           version: 2 | only version 1
           roles: a: b | it is not YAML
           """)

@@ -137,6 +137,20 @@ class AccessTest {
   }
 
   @Test
+  void idsAndChannelsAreMaskedWhereTheyHoldASendersWords() {
+    String query =
+        """
+        SELECT regexp_replace(concat_ws(' ', %s, %s, %s), 'anon-\\w+', 'P') FROM (VALUES
+          ('7/XNAS.ouch/Token', '20240917/XNAS/7/XNAS.ouch/Token/BUY/ab', 'http/fund'),
+          ('N/A', '20240917/XNAS/E1/BUY/ab', 'XNAS.itch')) AS fills (a, b, c)
+        """
+            .formatted(Mask.EXEC_ID.sql("a"), Mask.FILL_ID.sql("b"), Mask.CHANNEL.sql("c"));
+
+    assertThat(as(gate.owner().name(), query))
+        .isEqualTo("[P P P][N/A 20240917/XNAS/E1/BUY/ab XNAS.itch]");
+  }
+
+  @Test
   void thePastStatisticsPlansAndErrorsKeepToTheRules() {
     String snapshot = sql("SELECT snapshot_id FROM \"orders$refs\" WHERE name = 'main'").get(0);
     String secret = secrets().getProperty("policy.mask-secret");

@@ -86,14 +86,15 @@ public final class Trino implements AutoCloseable {
   /**
    * Whether Trino takes this connection's name and password, and lets it query.
    *
-   * @throws TapelakeException if Trino cannot say
+   * @throws TapelakeException if Trino cannot say, or makes the name wait
    */
   public boolean admits() {
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery("SELECT 'sign-in'")) {
       return result.next();
     } catch (SQLException e) {
-      if (isUnauthenticated(e) || e.getErrorCode() == PERMISSION_DENIED) {
+      boolean mustWait = String.valueOf(e.getMessage()).contains(": too many ");
+      if ((isUnauthenticated(e) && !mustWait) || e.getErrorCode() == PERMISSION_DENIED) {
         return false;
       }
 

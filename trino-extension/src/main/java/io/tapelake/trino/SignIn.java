@@ -52,7 +52,7 @@ final class SignIn implements PasswordAuthenticator {
     }
   }
 
-  /** Each refusal is passed on with the name that was claimed, and the cause. */
+  /** Each refusal is passed on with the name that was claimed, if it is known, and the cause. */
   SignIn(Supplier<Rules> rules, BiConsumer<String, String> refusals, InstantSource clock) {
     byte[] key = new byte[32];
     RANDOM.nextBytes(key);
@@ -158,7 +158,9 @@ final class SignIn implements PasswordAuthenticator {
   }
 
   private AccessDeniedException refusal(String user, String cause) {
-    refusals.accept(user, cause);
+    // What is nobody's name may be a password typed in the wrong place.
+    Rules now = rules.get();
+    refusals.accept(now.password(user) != null || now.isPerson(user) ? user : "", cause);
     return new AccessDeniedException(cause);
   }
 }

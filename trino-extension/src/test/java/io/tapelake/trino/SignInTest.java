@@ -30,7 +30,7 @@ class SignInTest {
         .isEqualTo(attempt("stranger", "right"))
         .contains("wrong");
     assertThat(attempt("owner", "right")).contains("wrong");
-    assertThat(refused).containsExactly("analyst", "stranger", "owner");
+    assertThat(refused).containsExactly("analyst", "", "owner");
     assertThat(Passwords.hash("right", 2)).isNotEqualTo(lines.get("password.analyst"));
   }
 
