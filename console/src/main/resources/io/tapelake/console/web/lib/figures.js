@@ -29,7 +29,10 @@ export function rounded(value, places) {
  * @param {number} scale the size that fills the bar
  */
 export function signed(value, places, scale) {
-  const size = Number(value ?? 0);
+  if (value === null || value === undefined) {
+    return "";
+  }
+  const size = Number(value);
   const bar = h("i", { class: size < 0 ? "below" : "above" });
   bar.style.width = `${Math.min(1, Math.abs(size) / (scale || 1)) * 50}%`;
   return h("span", { class: "signed" }, rounded(value, places), h("span", {}, bar));
