@@ -64,16 +64,11 @@ public final class Compaction implements Duty {
 
   @Override
   public List<Task> due(Instant now) {
-    return OwnTables.tasks(lake, Summaries.PACK, (name, table) -> due(name, table, now, Map.of()));
+    return OwnTables.tasks(lake, Summaries.PACK, (name, table) -> due(name, table, now));
   }
 
-  /** The rewrites' summaries get these entries too. */
-  List<Task> due(String name, Table table, Instant now, Map<String, String> summary) {
-    if (table.currentSnapshot() == null) {
-      return List.of();
-    }
-
-    Rewriter rewriter = new Rewriter(table, settings, job, Clock.systemUTC(), summary);
+  private List<Task> due(String name, Table table, Instant now) {
+    Rewriter rewriter = new Rewriter(table, settings, job, Clock.systemUTC());
     NavigableMap<Long, Instant> commits = commitTimes(table);
     Unsettled unsettled = new Unsettled(table);
     boolean isMarket = name.equals(EventTable.MARKET_DATA.tableName());

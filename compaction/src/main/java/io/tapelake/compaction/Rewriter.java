@@ -37,20 +37,12 @@ final class Rewriter {
   private final CompactionSettings settings;
   private final RewriteJob job;
   private final Clock clock;
-  private final Map<String, String> summary;
 
-  /** Each snapshot's summary gets these entries too. */
-  Rewriter(
-      Table table,
-      CompactionSettings settings,
-      RewriteJob job,
-      Clock clock,
-      Map<String, String> summary) {
+  Rewriter(Table table, CompactionSettings settings, RewriteJob job, Clock clock) {
     this.table = table;
     this.settings = settings;
     this.job = job;
     this.clock = clock;
-    this.summary = summary;
   }
 
   /** Sorts a UTC day into buckets. If it was settled before, only those with late rows change. */
@@ -79,8 +71,8 @@ final class Rewriter {
     }
 
     List<FileScanTask> old = Stream.concat(settled.stream(), late.stream()).toList();
-    Map<String, String> entries = summary(Summaries.SETTLE);
-    entries.put(Summaries.SETTLED_DAY, day.toString());
+    Map<String, String> entries =
+        Map.of(Summaries.REWRITE, Summaries.SETTLE, Summaries.SETTLED_DAY, day.toString());
     return rewrite.commit(old, List.of(), job.sort(target, layout, old), entries);
   }
 
@@ -143,7 +135,10 @@ final class Rewriter {
       Rewrite rewrite, List<List<FileScanTask>> groups, List<DeleteFile> spent, String kind) {
     List<Written> written = job.join(RewriteTarget.of(table, settings), groups);
     return rewrite.commit(
-        groups.stream().flatMap(List::stream).toList(), spent, written, summary(kind));
+        groups.stream().flatMap(List::stream).toList(),
+        spent,
+        written,
+        Map.of(Summaries.REWRITE, kind));
   }
 
   private boolean losesRows(FileScanTask task) {
@@ -185,11 +180,5 @@ final class Rewriter {
     }
 
     settled.removeIf(task -> !touched.contains(layout.place(task.file())));
-  }
-
-  private Map<String, String> summary(String kind) {
-    Map<String, String> entries = new HashMap<>(summary);
-    entries.put(Summaries.REWRITE, kind);
-    return entries;
   }
 }

@@ -82,12 +82,7 @@ class PackTest {
     Map<Record, Long> before = contents(ledger.table());
 
     assertThat(fixture.compact(DAY_OPEN)).containsExactly("pack market_data");
-    new Rewriter(
-            ledger.table(),
-            fixture.settings(),
-            RewriteJob.forThisProcess(),
-            Clock.systemUTC(),
-            Map.of())
+    new Rewriter(ledger.table(), fixture.settings(), RewriteJob.forThisProcess(), Clock.systemUTC())
         .pack(List.of(new Unsettled(ledger.table()).files()), Expressions.alwaysTrue());
 
     assertThat(contents(ledger.table())).hasSize(3).isEqualTo(before);

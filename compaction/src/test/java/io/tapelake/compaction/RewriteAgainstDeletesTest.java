@@ -95,12 +95,7 @@ class RewriteAgainstDeletesTest {
   void aRewriteThatAFoldHasOvertakenFails() throws IOException {
     Runnable commit = startRewrite(executions);
     load(bust("B"));
-    new Rewriter(
-            executions,
-            fixture.settings(),
-            RewriteJob.forThisProcess(),
-            Clock.systemUTC(),
-            Map.of())
+    new Rewriter(executions, fixture.settings(), RewriteJob.forThisProcess(), Clock.systemUTC())
         .fold();
 
     assertThatThrownBy(commit::run).hasMessageContaining("another writer has changed its files");
