@@ -130,6 +130,9 @@ public final class Spool implements Audit {
 
   private void replace(Path file, byte[] content) throws IOException {
     Path draft = folder.resolve(UUID.randomUUID() + DRAFT);
+    // The group is for a collector that runs as another user.
+    Files.createFile(
+        draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-r-----")));
     try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
       out.write(content);
       out.getFD().sync();

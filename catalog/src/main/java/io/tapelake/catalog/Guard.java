@@ -64,6 +64,18 @@ final class Guard {
         throw new ForbiddenException("%s", cause);
       }
     }
+
+    // A table's metadata can name any table's files, which the catalog would delete for the client.
+    if (request.isPurge() && !mayWriteEveryTable(client)) {
+      request.keepFiles();
+    }
+  }
+
+  private boolean mayWriteEveryTable(String client) {
+    List<Target> tables = new ArrayList<>();
+    addTables(Namespace.empty(), tables);
+    return tables.stream()
+        .allMatch(table -> rules.grants().allows(client, Use.WRITE, table.schema(), table.name()));
   }
 
   void report(HttpExchange exchange, Tokens.Refused refused) {

@@ -30,6 +30,8 @@ final class Request {
   private static final int NAMESPACE_SEGMENT = 3;
   private static final int NAME_SEGMENT = 5;
 
+  private static final String PURGE = "purgeRequested";
+
   private final String method;
   private final List<String> segments;
   private final Map<String, String> query;
@@ -71,6 +73,15 @@ final class Request {
 
   String parameter(String name, String fallback) {
     return query.getOrDefault(name, fallback);
+  }
+
+  boolean isPurge() {
+    return matches(Endpoint.V1_DELETE_TABLE) && Boolean.parseBoolean(parameter(PURGE, "false"));
+  }
+
+  /** Makes a purge a plain drop. */
+  void keepFiles() {
+    query.remove(PURGE);
   }
 
   Map<String, String> form() {

@@ -176,7 +176,7 @@ final class Routes {
   }
 
   private void dropTable(Request request) {
-    if (Boolean.parseBoolean(request.parameter("purgeRequested", "false"))) {
+    if (request.isPurge()) {
       CatalogHandlers.purgeTable(catalog, request.identifier());
     } else {
       CatalogHandlers.dropTable(catalog, request.identifier());

@@ -127,6 +127,22 @@ class GuardTest {
         .containsExactly(tuple(client, object));
   }
 
+  @ParameterizedTest
+  @CsvSource({"engine, true", "owner, false"})
+  void aPurgeDeletesFilesOnlyForAClientThatMayWriteEveryTable(String client, boolean isKept)
+      throws IOException {
+    TableIdentifier scratch = TableIdentifier.of("s", "scratch_" + client);
+    try (RESTCatalog catalog = server.settings(client).connect()) {
+      Table table = catalog.createTable(scratch, catalog.loadTable(ORDERS).schema());
+      table.newAppend().commit();
+      String file = table.currentSnapshot().manifestListLocation();
+
+      assertThat(catalog.dropTable(scratch, /* purge= */ true)).isTrue();
+      assertThat(catalog.tableExists(scratch)).isFalse();
+      assertThat(table.io().newInputFile(file).exists()).isEqualTo(isKept);
+    }
+  }
+
   @Test
   void reportsAnExpiredTokenAndAWrongSecretButNoProbe() throws Exception {
     String expired = token("owner", Instant.parse("2026-01-05T09:30:00Z"));

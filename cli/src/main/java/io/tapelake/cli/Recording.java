@@ -30,8 +30,7 @@ final class Recording {
           "alerts",
           "audit",
           "console",
-          "user",
-          "policy");
+          "user");
   private static final Set<String> READING =
       Set.of(
           "book",
@@ -137,6 +136,7 @@ final class Recording {
     boolean isRead =
         (READING.contains(words.get(0)) && !last.equals("refresh"))
             || last.equals("list")
+            || last.equals("check")
             || last.equals("show");
     String arguments =
         parsed.originalArgs().stream()

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -77,9 +78,14 @@ public final class Audits {
     }
 
     Path usual = home.data().resolve("audit");
-    boolean isReadOnly =
-        Files.exists(home.path()) && !Files.isWritable(home.path()) && !Files.isWritable(usual);
-    return isReadOnly ? temporary() : usual;
+    // A read-only home may have a volume at either of the two folders below it.
+    boolean isWritable =
+        Stream.of(usual, home.data(), home.path())
+            .filter(Files::exists)
+            .findFirst()
+            .map(Files::isWritable)
+            .orElse(true);
+    return isWritable ? usual : temporary();
   }
 
   /** Collects on a thread, if the catalog is outside. The result commits the rest and stops. */

@@ -1,6 +1,8 @@
 package io.tapelake.deploy;
 
 import io.tapelake.audit.Audit;
+import io.tapelake.audit.AuditEvent;
+import io.tapelake.audit.Scans;
 import io.tapelake.compaction.Compaction;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.Topics;
@@ -12,6 +14,7 @@ import io.tapelake.maintenance.Result;
 import io.tapelake.tables.Lake;
 import java.nio.file.Files;
 import java.time.LocalDate;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -67,9 +70,23 @@ public final class ClusterJobs {
   /** Does what {@code surveil} does. */
   public Surveillance.Outcome replay(LocalDate date, @Nullable Integer parallelism) {
     try (Audit audit = Audits.open(home, Job.AUDIT_SOURCE)) {
-      return new Surveillance(
-              settings.kafka(), settings.catalog(), BatchCluster.OF_CLIENT, tasks(parallelism))
-          .record(date, Audits.rules(home, Job.AUDIT_SOURCE).text());
+      Map<String, String> details = Map.of("arguments", "--date " + date);
+      AuditEvent run =
+          new AuditEvent(Audits.operator(), "RUN", "replay", AuditEvent.Outcome.FAILED, details);
+      Scans scans = Scans.watch();
+      try {
+        Surveillance.Outcome outcome =
+            new Surveillance(
+                    settings.kafka(),
+                    settings.catalog(),
+                    BatchCluster.OF_CLIENT,
+                    tasks(parallelism))
+                .record(date, Audits.rules(home, Job.AUDIT_SOURCE).text());
+        run = run.with(AuditEvent.Outcome.ALLOWED);
+        return outcome;
+      } finally {
+        audit.record(scans.addTo(run));
+      }
     }
   }
 

@@ -172,6 +172,13 @@ class ClusterIT {
     assertThat(tapelake.sql("SELECT count(*) > 0 FROM alerts WHERE source = 'REPLAY'"))
         .isEqualTo("true");
 
+    await("the replay's audit row")
+        .until(
+            () ->
+                tapelake
+                    .sql("SELECT count(*) FROM audit WHERE source = 'flink' AND object = 'replay'")
+                    .equals("1"));
+
     run("compaction", "--date", DAY, "--parallelism=2").output();
     assertThat(
             tapelake.sql(

@@ -94,6 +94,9 @@ final class AuditSpool {
     }
 
     Path draft = folder.resolve(UUID.randomUUID() + ".draft");
+    // The group is for a collector that runs as another user.
+    Files.createFile(
+        draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-r-----")));
     try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
       out.write(text.getBytes(StandardCharsets.UTF_8));
       out.getFD().sync();
