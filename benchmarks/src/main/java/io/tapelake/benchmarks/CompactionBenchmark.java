@@ -49,8 +49,8 @@ final class CompactionBenchmark implements Callable<Integer> {
   private static final int ORDER_BUCKETS = 2;
   private static final long HEAP_MEGABYTES = 1024;
 
-  // What Flink needs to start, with little to spare.
-  private static final long LEAST_HEAP_MEGABYTES = 80;
+  // Flink and the plan take about half of it.
+  private static final long SMALL_HEAP_MEGABYTES = 128;
 
   private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
 
@@ -94,7 +94,6 @@ final class CompactionBenchmark implements Callable<Integer> {
       Landing.land(lake, EventTable.ORDERS, files.fix(), Math.min(commits, 100));
       Table market = lake.table(EventTable.MARKET_DATA);
 
-      long smallHeap = Math.max(LEAST_HEAP_MEGABYTES, (RewriteRace.bytes(market) >> 20) / 5);
       RewriteRace race = new RewriteRace(settings, lake, trino, scratch, out);
       race.tapelake("`settle`", "settle", CLOSED, MARKET_BUCKETS, HEAP_MEGABYTES);
       windows(trino, RewriteRace.bytes(market), false);
@@ -105,7 +104,7 @@ final class CompactionBenchmark implements Callable<Integer> {
           HEAP_MEGABYTES);
       lookUps(trino, RewriteRace.bytes(lake.table(EventTable.ORDERS)));
 
-      race.tapelake("`settle`, one bucket in a fifth of its size", "settle", CLOSED, 1, smallHeap);
+      race.tapelake("`settle`, one bucket, small heap", "settle", CLOSED, 1, SMALL_HEAP_MEGABYTES);
       race.trino("Trino `optimize`", "");
       race.trino(
           "Trino `optimize`, into buckets and sorted",
