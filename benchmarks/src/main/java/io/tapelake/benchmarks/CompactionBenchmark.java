@@ -49,7 +49,7 @@ final class CompactionBenchmark implements Callable<Integer> {
   private static final int ORDER_BUCKETS = 2;
   private static final long HEAP_MEGABYTES = 1024;
 
-  // Flink and the plan take about half of it.
+  // A fifth of one bucket's rows.
   private static final long SMALL_HEAP_MEGABYTES = 128;
 
   private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
@@ -104,7 +104,7 @@ final class CompactionBenchmark implements Callable<Integer> {
           HEAP_MEGABYTES);
       lookUps(trino, RewriteRace.bytes(lake.table(EventTable.ORDERS)));
 
-      race.tapelake("`settle`, one bucket, small heap", "settle", CLOSED, 1, SMALL_HEAP_MEGABYTES);
+      race.tapelake("`settle`, small heap", "settle", CLOSED, MARKET_BUCKETS, SMALL_HEAP_MEGABYTES);
       race.trino("Trino `optimize`", "");
       race.trino(
           "Trino `optimize`, into buckets and sorted",
