@@ -51,7 +51,8 @@ record TrinoJars(List<Path> server, List<Path> connector) {
 
   private static void require(Path file, String cure) {
     if (!Files.isRegularFile(file)) {
-      throw new TapelakeException("Cannot start Trino, as %s is missing: %s.".formatted(file, cure));
+      throw new TapelakeException(
+          "Cannot start Trino, as %s is missing: %s.".formatted(file, cure));
     }
   }
 }

@@ -40,7 +40,9 @@ class LauncherTest {
       Disk.write(checkout.resolve(file), "");
     }
 
-    program("my checkout/tapelake", Disk.read(Path.of(System.getProperty("tapelake.checkout")).resolve("tapelake")));
+    program(
+        "my checkout/tapelake",
+        Disk.read(Path.of(System.getProperty("tapelake.checkout")).resolve("tapelake")));
     program("jdk/bin/java", "#!/bin/sh\npwd -P\nprintf '%s\\n' \"$@\"\n");
     Disk.write(folder.resolve("jdk/release"), "JAVA_VERSION=\"17.0.15\"\n");
     program(
