@@ -69,6 +69,11 @@
       <artifactId>tapelake-deploy</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.paritytrading.juncture</groupId>
+      <artifactId>juncture-nasdaq</artifactId>
+      <version>1.0.0</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A JVM for Flink, which takes objects on its input and answers in lines. */
-final class ChildJvm implements AutoCloseable {
+public final class ChildJvm implements AutoCloseable {
   /** The local stack's flags for Flink, with the heap that the benchmarks allow. */
   private static final List<String> JVM_FLAGS =
       List.of(
@@ -30,7 +30,7 @@ final class ChildJvm implements AutoCloseable {
   private final ObjectOutputStream requests;
   private final BufferedReader replies;
 
-  ChildJvm(Class<?> main, String argument, List<String> moreFlags, Path scratch)
+  public ChildJvm(Class<?> main, String argument, List<String> moreFlags, Path scratch)
       throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -47,13 +47,13 @@ final class ChildJvm implements AutoCloseable {
   }
 
   /** Unlike an argument, which anyone could see, a request may hold the catalog's secret. */
-  void request(Object request) throws IOException {
+  public void request(Object request) throws IOException {
     requests.writeObject(request);
     requests.flush();
   }
 
   /** The rest of the next line that starts so, or nothing if the JVM has died. */
-  Optional<String> reply(String start) throws IOException {
+  public Optional<String> reply(String start) throws IOException {
     // The JVM itself may print lines too.
     for (String line = replies.readLine(); line != null; line = replies.readLine()) {
       if (line.startsWith(start)) {
@@ -68,11 +68,11 @@ final class ChildJvm implements AutoCloseable {
     return process.waitFor(wait.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  Duration cpu() {
+  public Duration cpu() {
     return process.info().totalCpuDuration().orElseThrow();
   }
 
-  String log() throws IOException {
+  public String log() throws IOException {
     return Files.readString(log);
   }
 

@@ -26,7 +26,7 @@ import org.apache.iceberg.Table;
  * Lands a file's events in a set number of commits, as a live day leaves them. It uses the archive
  * job's writer, with two files a commit as from two tasks, but no Kafka.
  */
-final class Landing {
+public final class Landing {
   private static final int SHARDS = 8;
   private static final int WRITERS = 2;
 
@@ -45,7 +45,7 @@ final class Landing {
     IntStream.range(0, WRITERS).forEach(unused -> writers.add(new BatchWriter(table, kind)));
   }
 
-  static void land(Lake lake, EventTable kind, Path path, int commits) throws IOException {
+  public static void land(Lake lake, EventTable kind, Path path, int commits) throws IOException {
     FeedFile file = new FeedFile(path, DecodeOptions.of(String.valueOf(path.getFileName())));
     LoadListener quiet = new LoadListener() {};
     long total = file.decode((channel, event) -> {}, quiet).counts().events();
