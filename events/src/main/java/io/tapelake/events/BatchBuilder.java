@@ -5,10 +5,9 @@ import com.google.protobuf.UnsafeByteOperations;
 import io.tapelake.events.v1.EventBatch;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Packs events of one table into columns. It can be used again after {@link #take}. */
 public final class BatchBuilder {
@@ -16,9 +15,12 @@ public final class BatchBuilder {
   private static final int FULL_BYTES = 768 << 10;
   private static final int BYTES_PER_VALUE = 3;
 
+  // Each collision costs a comparison of two texts.
+  private static final float SPARSE = 0.25f;
+
   private final EventTable table;
-  private final Map<Column, ColumnPacker> packers = new EnumMap<>(Column.class);
-  private final Object2IntOpenHashMap<String> codes = new Object2IntOpenHashMap<>();
+  private final @Nullable ColumnPacker[] packers = new ColumnPacker[Slots.COUNT];
+  private final Object2IntOpenHashMap<String> codes = new Object2IntOpenHashMap<>(16, SPARSE);
   private final List<ByteString> dictionary = new ArrayList<>();
   private int rowCount;
   private int bytes;
@@ -36,16 +38,22 @@ public final class BatchBuilder {
     }
 
     int before = bytes;
-    for (Column column = event.first(); column != null; column = event.after(column)) {
-      ColumnPacker packer = packers.computeIfAbsent(column, ColumnPacker::new);
-      packer.startRow(rowCount);
-      bytes += BYTES_PER_VALUE;
-      switch (column.type()) {
-        case LONG, INT, DECIMAL, DATE, TIMESTAMP, BOOLEAN -> packer.add(event.number(column));
-        case STRING -> packer.add(code(Objects.requireNonNull(event.string(column))));
-        case BYTES -> packer.add(code(Objects.requireNonNull(event.bytes(column))));
-        case LIST, MAP -> addAll(packer, event.strings(column));
+    for (int word = 0; word < Slots.WORDS; word++) {
+      for (long bits = Slots.NUMBERS.in(event, word); bits != 0; bits &= bits - 1) {
+        int slot = Slots.lowest(word, bits);
+        startRow(slot).add(event.numberAt(slot));
       }
+
+      for (long bits = Slots.TEXTS.in(event, word); bits != 0; bits &= bits - 1) {
+        int slot = Slots.lowest(word, bits);
+        startRow(slot).add(code(event.textAt(slot)));
+      }
+
+      for (long bits = Slots.OTHERS.in(event, word); bits != 0; bits &= bits - 1) {
+        addOther(event, Slots.column(Slots.lowest(word, bits)));
+      }
+
+      bytes += BYTES_PER_VALUE * Long.bitCount(event.presentWord(word));
     }
 
     rowCount++;
@@ -69,8 +77,8 @@ public final class BatchBuilder {
             .setTable(table.tableName())
             .setRowCount(rowCount)
             .addAllDictionary(dictionary);
-    for (ColumnPacker packer : packers.values()) {
-      if (!packer.isEmpty()) {
+    for (ColumnPacker packer : packers) {
+      if (packer != null && !packer.isEmpty()) {
         batch.addColumns(packer.take(rowCount));
       }
     }
@@ -82,7 +90,25 @@ public final class BatchBuilder {
     return batch;
   }
 
-  private void addAll(ColumnPacker packer, List<String> strings) {
+  private ColumnPacker startRow(int slot) {
+    ColumnPacker packer = packers[slot];
+    if (packer == null) {
+      packer = new ColumnPacker(Slots.column(slot));
+      packers[slot] = packer;
+    }
+
+    packer.startRow(rowCount);
+    return packer;
+  }
+
+  private void addOther(Event event, Column column) {
+    ColumnPacker packer = startRow(column.slot());
+    if (column.type() == ColumnType.BYTES) {
+      packer.add(code(Objects.requireNonNull(event.bytes(column))));
+      return;
+    }
+
+    List<String> strings = event.strings(column);
     packer.addSize(strings.size());
     for (String string : strings) {
       packer.add(code(string));

@@ -4,21 +4,27 @@ import com.google.protobuf.UnsafeByteOperations;
 import io.tapelake.events.v1.PackedColumn;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** Gathers one column of a batch: numbers, or codes into the batch's dictionary. */
 final class ColumnPacker {
   private final Column column;
-  private final BitSet present = new BitSet();
   private final LongArrayList values = new LongArrayList();
   private final IntArrayList sizes = new IntArrayList();
+  private long[] present = new long[1];
 
   ColumnPacker(Column column) {
     this.column = column;
   }
 
   void startRow(int row) {
-    present.set(row);
+    int word = row >>> 6;
+    if (word >= present.length) {
+      this.present = Arrays.copyOf(present, word * 2);
+    }
+
+    present[word] |= 1L << row;
   }
 
   void add(long value) {
@@ -30,13 +36,14 @@ final class ColumnPacker {
   }
 
   boolean isEmpty() {
-    return present.isEmpty();
+    return values.isEmpty() && sizes.isEmpty();
   }
 
   PackedColumn take(int rowCount) {
     PackedColumn.Builder packed = PackedColumn.newBuilder().setName(column.columnName());
-    if (present.cardinality() < rowCount) {
-      packed.setPresent(UnsafeByteOperations.unsafeWrap(present.toByteArray()));
+    int rows = column.type().isRepeated() ? sizes.size() : values.size();
+    if (rows < rowCount) {
+      packed.setPresent(UnsafeByteOperations.unsafeWrap(BitSet.valueOf(present).toByteArray()));
     }
 
     int count = !column.type().isRepeated() && isUniform() ? 1 : values.size();
@@ -52,7 +59,7 @@ final class ColumnPacker {
       }
     }
 
-    present.clear();
+    Arrays.fill(present, 0);
     values.clear();
     sizes.clear();
     return packed.build();

@@ -1,7 +1,6 @@
 package io.tapelake.events;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +11,11 @@ import org.jspecify.annotations.Nullable;
  * #copy()}. Not thread-safe.
  */
 public final class Event {
-  private static final Column[] COLUMNS = Column.values();
-
   private final EventTable table;
-  private final ColumnType[] settableTypes = new ColumnType[COLUMNS.length];
-  private final BitSet present = new BitSet(COLUMNS.length);
-  private final long[] numbers = new long[COLUMNS.length];
-  private final Object[] objects = new Object[COLUMNS.length];
+  private final ColumnType[] settableTypes = new ColumnType[Slots.COUNT];
+  private final long[] present = new long[Slots.WORDS];
+  private final long[] numbers = new long[Slots.COUNT];
+  private final Object[] objects = new Object[Slots.COUNT];
   private final List<String> flags = new ArrayList<>();
   private final List<String> extra = new ArrayList<>();
 
@@ -37,9 +34,15 @@ public final class Event {
 
   /** Makes every column null. */
   public Event clear() {
-    present.clear();
-    flags.clear();
-    extra.clear();
+    for (int word = 0; word < Slots.WORDS; word++) {
+      present[word] = 0;
+    }
+
+    if (!flags.isEmpty() || !extra.isEmpty()) {
+      flags.clear();
+      extra.clear();
+    }
+
     return this;
   }
 
@@ -69,7 +72,7 @@ public final class Event {
   }
 
   public Event unset(Column column) {
-    present.clear(column.slot());
+    present[column.slot() >>> 6] &= ~(1L << column.slot());
     if (column == Column.FLAGS) {
       flags.clear();
     } else if (column == Column.EXTRA) {
@@ -98,7 +101,7 @@ public final class Event {
   }
 
   public boolean has(Column column) {
-    return present.get(column.slot());
+    return (present[column.slot() >>> 6] >>> column.slot() & 1) != 0;
   }
 
   /** The value of a number column that {@linkplain #has is set}. */
@@ -135,7 +138,7 @@ public final class Event {
 
   public Event copy() {
     Event copy = new Event(table);
-    copy.present.or(present);
+    System.arraycopy(present, 0, copy.present, 0, present.length);
     System.arraycopy(numbers, 0, copy.numbers, 0, numbers.length);
     System.arraycopy(objects, 0, copy.objects, 0, objects.length);
     copy.flags.addAll(flags);
@@ -148,19 +151,45 @@ public final class Event {
     return table.tableName() + EventValues.of(this);
   }
 
+  long presentWord(int word) {
+    return present[word];
+  }
+
+  /** The slot must be that of a number column that is set. */
+  long numberAt(int slot) {
+    return numbers[slot];
+  }
+
+  /** The slot must be that of a text column that is set. */
+  String textAt(int slot) {
+    return (String) objects[slot];
+  }
+
   private @Nullable Column from(int slot) {
-    int next = present.nextSetBit(slot);
-    return next < 0 ? null : COLUMNS[next];
+    long wanted = -1L << slot;
+    for (int word = slot >>> 6; word < Slots.WORDS; word++, wanted = -1L) {
+      long bits = present[word] & wanted;
+      if (bits != 0) {
+        return Slots.column(Slots.lowest(word, bits));
+      }
+    }
+
+    return null;
   }
 
   private int mark(Column column, ColumnType type) {
     int slot = column.slot();
     if (settableTypes[slot] != type) {
-      throw new IllegalArgumentException(
-          "Cannot set " + column + " to a " + type + " in an event of " + table.tableName());
+      throw unsettable(column, type);
     }
 
-    present.set(slot);
+    present[slot >>> 6] |= 1L << slot;
     return slot;
+  }
+
+  // Apart from mark(), which is then small enough to be inlined wherever it is called.
+  private IllegalArgumentException unsettable(Column column, ColumnType type) {
+    return new IllegalArgumentException(
+        "Cannot set " + column + " to a " + type + " in an event of " + table.tableName());
   }
 }

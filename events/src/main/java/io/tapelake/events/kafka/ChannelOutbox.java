@@ -2,6 +2,7 @@ package io.tapelake.events.kafka;
 
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
+import io.tapelake.events.Shards;
 import io.tapelake.events.contract.Contract;
 import io.tapelake.events.v1.ChannelMarks;
 import io.tapelake.events.v1.ChannelPosition;
@@ -56,16 +57,16 @@ final class ChannelOutbox {
     }
   }
 
-  int add(Event row) {
+  int add(Event row, Shards shards) {
     EventTable table = row.table();
     ShardedRows tableRows = rows.get(table);
     if (tableRows == null) {
-      int shards = Topics.isSharded(table) ? settings.shards() : 1;
-      tableRows = new ShardedRows(table, position.getName(), shards);
+      int count = Topics.isSharded(table) ? settings.shards() : 1;
+      tableRows = new ShardedRows(table, position.getName(), count);
       rows.put(table, tableRows);
     }
 
-    return tableRows.add(row);
+    return tableRows.add(row, shards);
   }
 
   void remember(ChannelMarks more) {

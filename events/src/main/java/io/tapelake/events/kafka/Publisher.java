@@ -3,6 +3,7 @@ package io.tapelake.events.kafka;
 import io.tapelake.events.Channel;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
+import io.tapelake.events.Shards;
 import io.tapelake.events.channels.Destination;
 import io.tapelake.events.contract.Contract;
 import io.tapelake.events.contract.ContractRegistry;
@@ -41,6 +42,7 @@ public final class Publisher implements Destination, AutoCloseable {
   private final Admin admin;
   private final Function<EventTable, String> topics;
   private final PositionReader positions;
+  private final Shards shards;
   private final long loadNs = ChannelOutbox.nextPublishNs();
   private final Map<String, SourceProducer> sources = new LinkedHashMap<>();
   private final Set<SourceProducer> connected = new LinkedHashSet<>();
@@ -55,6 +57,7 @@ public final class Publisher implements Destination, AutoCloseable {
     this.settings = settings;
     this.topics = topics;
     this.admin = admin;
+    this.shards = new Shards(settings.shards());
     this.positions = new PositionReader(settings, admin);
   }
 
@@ -106,7 +109,7 @@ public final class Publisher implements Destination, AutoCloseable {
 
   @Override
   public void add(Channel channel, Event row) {
-    waitingBytes += outbox(channel).add(row);
+    waitingBytes += outbox(channel).add(row, shards);
   }
 
   @Override

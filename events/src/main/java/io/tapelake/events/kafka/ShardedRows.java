@@ -26,8 +26,8 @@ final class ShardedRows {
   }
 
   /** Returns roughly how many bytes the row holds. */
-  int add(Event row) {
-    int shard = Shards.of(row.string(Column.SYMBOL), builders.length);
+  int add(Event row, Shards shards) {
+    int shard = builders.length == 1 ? 0 : shards.holding(row.string(Column.SYMBOL));
     int bytes = builders[shard].add(row);
     if (row.has(Column.TS_NS)) {
       latestNs = Math.max(latestNs, row.number(Column.TS_NS));
