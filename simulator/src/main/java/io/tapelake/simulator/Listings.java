@@ -45,6 +45,22 @@ final class Listings {
     }
   }
 
+  private Listings(Listings others, double[] cumulativeWeights) {
+    alphabetical.addAll(others.alphabetical);
+    byActivity.addAll(others.byActivity);
+    this.cumulativeWeights = cumulativeWeights;
+  }
+
+  /** The same symbols, of which the busiest is drawn this often. */
+  Listings withBusiestShare(double share) {
+    double busiest = cumulativeWeights[0];
+    double rest = cumulativeWeights[cumulativeWeights.length - 1] - busiest;
+    double more = rest * share / (1 - share) - busiest;
+    return rest == 0
+        ? this
+        : new Listings(this, Arrays.stream(cumulativeWeights).map(sum -> sum + more).toArray());
+  }
+
   List<Listing> alphabetical() {
     return alphabetical;
   }

@@ -45,6 +45,21 @@ public final class SyntheticDay {
     this.messages = messages;
   }
 
+  private SyntheticDay(long seed, Listings listings, long messages) {
+    this.seed = seed;
+    this.listings = listings;
+    this.messages = messages;
+  }
+
+  /** The same day, but one symbol has this share of the order flow: above 0, and below 1. */
+  public SyntheticDay withBusiestShare(double share) {
+    if (!(share > 0 && share < 1)) {
+      throw new IllegalArgumentException("Cannot give one symbol a share of " + share);
+    }
+
+    return new SyntheticDay(seed, listings.withBusiestShare(share), messages);
+  }
+
   /** Writes the day as ITCH 5.0 in BinaryFILE framing. The stream is flushed and left open. */
   public void writeItch(OutputStream out) throws IOException {
     ItchWriter writer = new ItchWriter(out);

@@ -57,6 +57,18 @@ class SyntheticItchTest {
   }
 
   @Test
+  void oneSymbolCanBeGivenHalfTheFlow() throws IOException {
+    Map<String, Integer> activity = new HashMap<>();
+
+    decode(
+        new SyntheticDay(1, 200, 40_000).withBusiestShare(0.5),
+        event -> activity.merge(event.string(Column.SYMBOL), 1, Integer::sum));
+
+    assertThat(activity.values().stream().max(Integer::compare).orElseThrow())
+        .isBetween(19_000, 21_000);
+  }
+
+  @Test
   void theMixIsThatOfARealDayAndActivityIsSkewed() throws IOException {
     Map<String, Double> percents = new HashMap<>();
     Map<String, Integer> activity = new HashMap<>();
