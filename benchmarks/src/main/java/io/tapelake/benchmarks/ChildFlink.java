@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Flink on loopback inside a {@link ChildJvm}, which ends if a job fails. */
-final class ChildFlink {
+public final class ChildFlink {
   private static final String LOOPBACK = "127.0.0.1";
 
   private ChildFlink() {}
 
-  static MiniCluster start(int slots) throws Exception {
+  public static MiniCluster start(int slots) throws Exception {
     MiniCluster cluster =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
@@ -32,12 +32,12 @@ final class ChildFlink {
   }
 
   /** The result is complete once the job has been cancelled. */
-  static CompletableFuture<Void> submit(MiniCluster cluster, JobGraph job) throws Exception {
+  public static CompletableFuture<Void> submit(MiniCluster cluster, JobGraph job) throws Exception {
     cluster.submitJob(job).get();
     return cluster.requestJobResult(job.getJobID()).thenAccept(ChildFlink::requireCancelled);
   }
 
-  static Configuration config() {
+  public static Configuration config() {
     return new Configuration()
         .set(RestOptions.BIND_ADDRESS, LOOPBACK)
         .set(RestOptions.ADDRESS, LOOPBACK)
@@ -48,7 +48,7 @@ final class ChildFlink {
         .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
   }
 
-  static void fail(@Nullable Throwable cause) {
+  public static void fail(@Nullable Throwable cause) {
     LoggerFactory.getLogger(ChildFlink.class).error("Cannot go on with the job", cause);
     System.exit(1);
   }

@@ -64,7 +64,7 @@ public final class ChildJvm implements AutoCloseable {
     return Optional.empty();
   }
 
-  boolean endsWithin(Duration wait) throws InterruptedException {
+  public boolean endsWithin(Duration wait) throws InterruptedException {
     return process.waitFor(wait.toMillis(), TimeUnit.MILLISECONDS);
   }
 

@@ -14,11 +14,11 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Runs one rewrite in a JVM of its own, as {@code maintain} would, and replies with its cost. */
-final class RewriteMain {
+public final class RewriteMain {
   static final String DONE = "done ";
 
   /** The task of this name that is due for the table at that time. */
-  record Order(
+  public record Order(
       CatalogSettings catalog, String task, String table, Instant now, int buckets, String scratch)
       implements Serializable {}
 

@@ -17,7 +17,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 
 /** Has each contender rewrite the same files of {@code market_data}, and checks what it leaves. */
-final class RewriteRace {
+public final class RewriteRace {
   private static final EventTable KIND = EventTable.MARKET_DATA;
   private static final String PEER = "peer";
 
@@ -43,13 +43,13 @@ final class RewriteRace {
     out.printf("Landed: %s rows, %s%n", checksum.get(0), size(table));
   }
 
-  static long bytes(Table table) {
+  public static long bytes(Table table) {
     table.refresh();
     return Long.parseLong(table.currentSnapshot().summary().get("total-files-size"));
   }
 
   /** Runs a task in a new JVM, and returns that process's peak memory in MiB. */
-  static String rewrite(RewriteMain.Order order, long heapMegabytes) throws IOException {
+  public static String rewrite(RewriteMain.Order order, long heapMegabytes) throws IOException {
     // Flink's network buffers are direct memory, whose usual limit is the heap's.
     List<String> flags = List.of("-Xmx" + heapMegabytes + "m", "-XX:MaxDirectMemorySize=192m");
     try (ChildJvm child = new ChildJvm(RewriteMain.class, "", flags, Path.of(order.scratch()))) {

@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import com.google.protobuf.ByteString;
 import io.tapelake.benchmarks.proto.MarketEvent;
@@ -53,10 +53,10 @@ final class StockRows implements KafkaRecordDeserializationSchema<RowData> {
   public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<RowData> out)
       throws IOException {
     if (contender == Contender.STOCK) {
-      out.collect(fill(MarketEvent.parseFrom(record.value()), record.partition()));
+      out.collect(fill(MarketEvent.parseFrom(record.value())));
     } else {
       for (MarketEvent event : MarketEvents.parseFrom(record.value()).getEventsList()) {
-        out.collect(fill(event, record.partition()));
+        out.collect(fill(event));
       }
     }
   }
@@ -66,7 +66,7 @@ final class StockRows implements KafkaRecordDeserializationSchema<RowData> {
     return type;
   }
 
-  private RowData fill(MarketEvent in, int partition) {
+  private RowData fill(MarketEvent in) {
     int at = 0;
     row.setField(at++, in.hasTsNs() ? timestamp(in.getTsNs()) : null);
     row.setField(at++, in.hasTsNs() ? in.getTsNs() : null);
@@ -101,7 +101,7 @@ final class StockRows implements KafkaRecordDeserializationSchema<RowData> {
     row.setField(at++, in.hasIngressNs() ? in.getIngressNs() : null);
     row.setField(at++, in.getPublishNs());
     row.setField(at++, topic);
-    row.setField(at++, partition);
+    row.setField(at++, in.getKafkaPartition());
     row.setField(at, in.getKafkaOffset());
     return row;
   }

@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -27,7 +26,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Copies the published events to the stock jobs' topics, in the same partitions and order. */
+/** Copies the published events to the peers' topics, in the same partitions and order. */
 final class PeerTopics {
   static final int EVENTS_PER_RECORD = 500;
 
@@ -43,22 +42,29 @@ final class PeerTopics {
     return kafka.topicPrefix() + "." + contender.name().toLowerCase(Locale.ROOT);
   }
 
-  static void fill(KafkaSettings kafka) throws ExecutionException, InterruptedException {
+  static void create(KafkaSettings kafka) throws ExecutionException, InterruptedException {
     try (Admin admin = kafka.admin()) {
       admin
           .createTopics(
-              Stream.of(Contender.STOCK, Contender.STOCK_BATCHED)
-                  .map(peer -> new NewTopic(name(kafka, peer), kafka.shards(), (short) 1))
-                  .toList())
+              List.of(
+                  new NewTopic(name(kafka, Contender.STOCK), kafka.shards(), (short) 1),
+                  new NewTopic(name(kafka, Contender.STOCK_BATCHED), kafka.shards(), (short) 1),
+                  new NewTopic(ConnectEngine.CONTROL_TOPIC, 1, (short) 1)))
           .all()
           .get();
     }
+  }
 
-    // The publisher's compression, and large Kafka batches, which are the cheapest to consume.
+  /** With the publisher's compression, and large Kafka batches, which are the cheapest. */
+  static Producer<byte[], byte[]> producer(KafkaSettings kafka) {
     Map<String, Object> config = new HashMap<>(kafka.client());
     config.putAll(Map.of("compression.type", "lz4", "batch.size", 256 << 10, "linger.ms", 1_000));
-    try (Producer<byte[], byte[]> producer =
-            new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    config.put("send.buffer.bytes", -1);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  static void fill(KafkaSettings kafka) {
+    try (Producer<byte[], byte[]> producer = producer(kafka);
         Consumer<byte[], byte[]> consumer = kafka.consumer()) {
       for (int shard = 0; shard < kafka.shards(); shard++) {
         new PeerTopics(kafka, producer)

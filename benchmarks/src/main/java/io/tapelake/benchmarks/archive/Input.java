@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import io.tapelake.events.DecodeOptions;
 import io.tapelake.events.EventTable;
@@ -27,13 +27,22 @@ record Input(Path file, @Nullable LocalDate date) {
   private static final long SEED = 1;
   private static final int SYMBOLS = 8_000;
   private static final int FEWEST_EVENTS_A_SYMBOL = 10;
-  private static final LocalDate DAY = LocalDate.of(2026, 1, 15);
+
+  static final LocalDate DAY = LocalDate.of(2026, 1, 15);
+
+  static SyntheticDay day(long events) {
+    int symbols = (int) Math.max(1, Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
+    return new SyntheticDay(SEED, symbols, events);
+  }
 
   static Input simulate(Path folder, long events) throws IOException {
+    return write(folder, day(events));
+  }
+
+  static Input write(Path folder, SyntheticDay day) throws IOException {
     Path file = folder.resolve("simulated.itch");
-    int symbols = (int) Math.max(1, Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
     try (OutputStream out = Files.newOutputStream(file)) {
-      new SyntheticDay(SEED, symbols, events).writeItch(out);
+      day.writeItch(out);
     }
 
     return new Input(file, DAY);

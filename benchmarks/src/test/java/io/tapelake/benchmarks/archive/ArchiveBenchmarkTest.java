@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,7 +7,6 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,8 +16,13 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import picocli.CommandLine;
 
 class ArchiveBenchmarkTest {
+  private static final String[] SMALL = {
+    "--events=20000", "--runs=1", "--commit-seconds=1", "--jvm-flag=-XX:TieredStopAtLevel=1"
+  };
+
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
 
@@ -26,31 +30,42 @@ class ArchiveBenchmarkTest {
   @EnabledIfSystemProperty(
       named = "tapelake.benchmark-smoke",
       matches = "true",
-      disabledReason = "It starts three JVMs and takes a minute")
-  void allThreeJobsStoreTheSameRows() {
-    int status = run("--events=20000", "--commit-seconds=1", "--jvm-flag=-XX:TieredStopAtLevel=1");
+      disabledReason = "It starts five JVMs and takes two minutes")
+  void allJobsStoreTheSameRows() {
+    int status = run(ArchiveBenchmark.commandLine(), SMALL);
 
     assertThat(status).as(err.toString()).isZero();
     assertThat(out.toString())
-        .contains(
-            "| Archive job |", "| Stock, 1 event a record |", "| Stock, 500 events a record |")
+        .contains("| Archive job |", "| Stock Flink, 500 events a record |", "| Kafka Connect, ")
         .contains("Every table holds 20,000 rows");
   }
 
   @Test
+  @EnabledIfSystemProperty(
+      named = "tapelake.benchmark-smoke",
+      matches = "true",
+      disabledReason = "It starts four JVMs and takes a minute")
+  void junctureGivesTheSameRowsAsTheDecoder() {
+    int status = run(LoadBenchmark.commandLine(), SMALL);
+
+    assertThat(status).as(err.toString()).isZero();
+    assertThat(out.toString()).contains("| Juncture and", "Every table holds 20,000 rows");
+  }
+
+  @Test
   void missingFileIsWrongUsage() {
-    assertThat(run("--itch=absent.itch")).isEqualTo(2);
+    assertThat(run(ArchiveBenchmark.commandLine(), "--itch=absent.itch")).isEqualTo(2);
     assertThat(err.toString()).startsWith("Cannot find the file absent.itch.");
   }
 
   @Test
   void unequalTablesFailTheRun() {
-    Result archive = result(Contender.ARCHIVE, 10, 7);
+    Agreement agreement = new Agreement(10);
+    agreement.check("first", new Output(10, 7));
 
-    assertThatThrownBy(
-            () -> Result.requireEqualRows(List.of(archive, result(Contender.STOCK, 10, 8)), 10))
-        .hasMessageContaining("stored different rows");
-    assertThatThrownBy(() -> Result.requireEqualRows(List.of(archive), 9))
+    assertThatThrownBy(() -> agreement.check("second", new Output(10, 8)))
+        .hasMessageContaining("'first' and 'second' stored different rows");
+    assertThatThrownBy(() -> new Agreement(9).check("first", new Output(10, 7)))
         .hasMessageContaining("stored 10 rows for 9 events");
   }
 
@@ -69,16 +84,11 @@ class ArchiveBenchmarkTest {
         .doesNotHaveDuplicates();
   }
 
-  private int run(String... arguments) {
-    return ArchiveBenchmark.commandLine()
+  private int run(CommandLine command, String... arguments) {
+    return command
         .setOut(new PrintWriter(out, true))
         .setErr(new PrintWriter(err, true))
         .execute(arguments);
-  }
-
-  private static Result result(Contender contender, long rows, long checksum) {
-    return new Result(
-        contender, new Cost(Duration.ZERO, Duration.ZERO, 0, 0), new Output(rows, checksum, 1, 1));
   }
 
   private static long hash(Object first, Object second) {

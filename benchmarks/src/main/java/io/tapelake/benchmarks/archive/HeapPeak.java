@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
@@ -13,38 +13,34 @@ import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.openmbean.CompositeData;
 
-/** The most heap that this process has had in use, in bytes. */
+/** The most heap that a collection has left in use in this process, in bytes. */
 final class HeapPeak {
-  private long before;
-  private long after;
+  private long peak;
 
   private HeapPeak() {}
 
   static HeapPeak watch() {
-    HeapPeak peak = new HeapPeak();
+    HeapPeak heap = new HeapPeak();
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
       ((NotificationEmitter) collector)
-          .addNotificationListener((notification, unused) -> peak.note(notification), null, null);
+          .addNotificationListener((notification, unused) -> heap.note(notification), null, null);
     }
 
-    return peak;
+    return heap;
   }
 
-  /** With garbage, so this mostly shows how much room the collector chose to take. */
-  synchronized long beforeCollection() {
-    return Math.max(before, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-  }
-
-  synchronized long afterCollection() {
-    return after;
+  /** The peak since the last call. */
+  synchronized long take() {
+    long taken = peak;
+    this.peak = 0;
+    return taken;
   }
 
   private synchronized void note(Notification notification) {
     GcInfo collection =
         GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData())
             .getGcInfo();
-    this.before = Math.max(before, heap(collection.getMemoryUsageBeforeGc()));
-    this.after = Math.max(after, heap(collection.getMemoryUsageAfterGc()));
+    this.peak = Math.max(peak, heap(collection.getMemoryUsageAfterGc()));
   }
 
   private static long heap(Map<String, MemoryUsage> usageByPool) {

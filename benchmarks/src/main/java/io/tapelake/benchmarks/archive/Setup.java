@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.kafka.KafkaSettings;
@@ -9,7 +9,7 @@ import java.util.Map;
 /**
  * What every contender is given.
  *
- * @param stockOptions write options for the stock jobs' sink
+ * @param stockOptions write options for the stock Flink sink
  */
 record Setup(
     KafkaSettings kafka,

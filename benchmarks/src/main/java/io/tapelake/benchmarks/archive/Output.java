@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
@@ -11,9 +11,11 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -32,20 +34,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checksum the wrapping sum of a hash of each row's columns, so row order does not matter
  */
-record Output(long rows, long checksum, int files, long bytes) {
+record Output(long rows, long checksum) {
   static final TableIdentifier TABLE =
       TableIdentifier.of("surveillance", EventTable.MARKET_DATA.tableName());
 
-  static Output read(Table table) throws IOException {
+  /** Reads every column but those named. */
+  static Output read(Table table, Set<String> leftOut) throws IOException {
     table.refresh();
     List<DataFile> files = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
       tasks.forEach(task -> files.add(task.file()));
     }
 
+    Schema schema =
+        new Schema(
+            table.schema().columns().stream()
+                .filter(column -> !leftOut.contains(column.name()))
+                .toList());
     return files.parallelStream()
-        .map(file -> read(table, file))
-        .reduce(new Output(0, 0, 0, 0), Output::plus);
+        .map(file -> read(table.io().newInputFile(file.location()), schema))
+        .reduce(new Output(0, 0), Output::plus);
   }
 
   /** From the metadata alone. */
@@ -65,15 +73,14 @@ record Output(long rows, long checksum, int files, long bytes) {
     return hash.getAsLong();
   }
 
-  private static Output read(Table table, DataFile file) {
+  private static Output read(InputFile input, Schema schema) {
     long rows = 0;
     long checksum = 0;
     HashStream64 hash = Hashing.komihash5_0().hashStream();
-    InputFile input = table.io().newInputFile(file.location());
     try (CloseableIterable<Record> records =
         Parquet.read(input)
-            .project(table.schema())
-            .createReaderFunc(type -> GenericParquetReaders.buildReader(table.schema(), type))
+            .project(schema)
+            .createReaderFunc(type -> GenericParquetReaders.buildReader(schema, type))
             .reuseContainers()
             .build()) {
       for (Record record : records) {
@@ -81,15 +88,14 @@ record Output(long rows, long checksum, int files, long bytes) {
         checksum += hash(record, hash);
       }
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read " + file.location(), e);
+      throw new UncheckedIOException("Cannot read " + input.location(), e);
     }
 
-    return new Output(rows, checksum, 1, input.getLength());
+    return new Output(rows, checksum);
   }
 
   private Output plus(Output other) {
-    return new Output(
-        rows + other.rows, checksum + other.checksum, files + other.files, bytes + other.bytes);
+    return new Output(rows + other.rows, checksum + other.checksum);
   }
 
   private static void put(@Nullable Object value, HashStream64 hash) {

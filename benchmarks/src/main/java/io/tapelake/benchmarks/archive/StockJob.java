@@ -1,4 +1,4 @@
-package io.tapelake.benchmarks;
+package io.tapelake.benchmarks.archive;
 
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
