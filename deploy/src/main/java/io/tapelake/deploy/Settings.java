@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,7 +26,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +50,7 @@ public final class Settings {
   private final Duration startTimeout;
   private final LiveSettings live;
   private final List<MappedColumn> columns;
-  private final Map<Key, Integer> ports = new EnumMap<>(Key.class);
+  private final Addresses addresses;
 
   Settings(Home home) {
     this.home = home;
@@ -79,9 +77,10 @@ public final class Settings {
       throw values.bad(Key.PERSONAL, "write false, or write true and set trino.url");
     }
 
-    Key.PORTS.stream().filter(this::has).forEach(this::readPort);
+    this.addresses = new Addresses(this, values);
     for (Service service : Service.values()) {
-      checkService(service);
+      heapMegabytes(service);
+      addresses.check(service);
     }
   }
 
@@ -261,29 +260,11 @@ public final class Settings {
 
   /** Kafka's bootstrap servers, or another service's HTTP address. */
   String address(Service service) {
-    if (isLocal(service)) {
-      String scheme = service == Service.TRINO ? "https://" : "http://";
-      return (service == Service.KAFKA ? "" : scheme) + LOOPBACK + ":" + port(service.port());
-    } else if (!values.has(service.outsideKey())) {
-      requireOwners();
-    }
-
-    if (service == Service.FLINK && values.text(Key.FLINK_URL).contains(",")) {
-      return flinkClusters();
-    }
-
-    return service == Service.KAFKA
-        ? values.under(Key.KAFKA_CLIENT).getOrDefault("bootstrap.servers", "")
-        : values.address(service.outsideKey()).toString();
+    return addresses.of(service);
   }
 
   int port(Key key) {
-    Integer port = ports.get(key);
-    if (port == null) {
-      throw notSetUp();
-    }
-
-    return port;
+    return addresses.port(key);
   }
 
   String secret(Key key) {
@@ -326,48 +307,7 @@ public final class Settings {
     return url.isEmpty() ? null : url;
   }
 
-  /** In Flink's application mode each job has a cluster of its own. */
-  private String flinkClusters() {
-    List<String> addresses =
-        Stream.of(values.text(Key.FLINK_URL).split(",", -1))
-            .map(address -> address.strip().replaceFirst("/$", ""))
-            .toList();
-    if (!addresses.stream()
-        .allMatch(one -> one.matches("https?://[\\w.-]+(:[0-9]{1,5})?(/[\\w./-]*)?"))) {
-      throw values.bad(Key.FLINK_URL, "it is not a list such as http://one:8081,http://two:8081");
-    }
-
-    return String.join(",", addresses);
-  }
-
-  private void readPort(Key key) {
-    int port = values.number(key, 1, 65_535);
-    ports.forEach(
-        (other, taken) -> {
-          if (taken == port) {
-            throw values.bad(key, other.text() + " is " + port + " too");
-          }
-        });
-    ports.put(key, port);
-  }
-
-  private void checkService(Service service) {
-    heapMegabytes(service);
-    if (!values.has(service.outsideKey())) {
-      return;
-    }
-
-    String address = address(service);
-    if (service == Service.KAFKA && !address.matches("[^,\\s]+:[0-9]{1,5}(\\s*,.*)?")) {
-      throw values.bad(service.outsideKey(), "it is not a list such as host1:9092,host2:9092");
-    }
-
-    if (service == Service.TRINO && !URI.create(address).getPath().isEmpty()) {
-      throw values.bad(service.outsideKey(), "the address may hold no path");
-    }
-  }
-
-  private TapelakeException notSetUp() {
+  TapelakeException notSetUp() {
     return home.notRunning("it is not set up");
   }
 }
