@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
 
 /** Rewrites a day beside Trino's {@code optimize}, and measures what queries then read. */
 @Command(
-    name = "benchmarks/compaction",
+    name = "benchmarks/run compaction",
     mixinStandardHelpOptions = true,
     description = "Measures the rewrites of a simulated day, on a local stack of its own.")
 final class CompactionBenchmark implements Callable<Integer> {

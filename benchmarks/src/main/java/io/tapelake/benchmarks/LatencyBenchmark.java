@@ -45,7 +45,7 @@ import picocli.CommandLine.Spec;
 
 /** Holds the broker, the catalog, the feeds and the readers. The live job has a JVM of its own. */
 @Command(
-    name = "benchmarks/latency",
+    name = "benchmarks/run latency",
     description = "Times the live job from an event's intended send time to its alert or measure.",
     showDefaultValues = true,
     sortOptions = false)

@@ -34,7 +34,7 @@ import picocli.CommandLine.Spec;
  * the checkpoints, reads its rows and formats every level: no result is kept.
  */
 @Command(
-    name = "benchmarks/book",
+    name = "benchmarks/run book",
     description = "Times order-book look-ups on a loaded day, beside the equivalent Trino query.",
     sortOptions = false)
 @SuppressWarnings({"FieldCanBeFinal", "NullAway.Init"}) // Picocli sets the fields.

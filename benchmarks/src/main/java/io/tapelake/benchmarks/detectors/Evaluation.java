@@ -27,7 +27,7 @@ import picocli.CommandLine.Spec;
 
 /** Prints recall and precision on simulated days, and the alert rate on real flow. */
 @Command(
-    name = "benchmarks/detectors",
+    name = "benchmarks/run detectors",
     description = "Scores the detectors on simulated days and on real flow with random owners.",
     showDefaultValues = true,
     sortOptions = false)
