@@ -131,7 +131,10 @@ public final class Checker implements Closeable {
     return comparison.finish();
   }
 
-  /** The truth does not say which alerts are due, so this can find only doubled ones. */
+  /**
+   * The truth does not say which alerts are due, so this can find only doubled ones. The live job
+   * and a replay each number their own versions.
+   */
   private Comparison alerts() {
     List<Row> rows = new ArrayList<>();
     scan(
@@ -140,8 +143,9 @@ public final class Checker implements Closeable {
             rows.add(
                 new Row()
                     .with("alert_id", row.apply("alert_id"))
+                    .with("source", row.apply("source"))
                     .with("version", row.apply("version"))));
-    Expected distinct = new Expected("alerts", "alert_id", "version");
+    Expected distinct = new Expected("alerts", "alert_id", "source", "version");
     rows.forEach(distinct::put);
     Comparison comparison = new Comparison(distinct);
     rows.forEach(row -> comparison.read(row::value));
