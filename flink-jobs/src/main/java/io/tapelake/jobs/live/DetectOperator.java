@@ -44,6 +44,7 @@ final class DetectOperator extends AbstractStreamOperator<Void>
   private transient AlertOutput alerts;
   private transient MeasureOutput measures;
   private transient Counter late;
+  private transient ShardLag lag;
   private transient volatile long stateBytes;
 
   DetectOperator(KafkaSettings kafka, CatalogSettings catalog, LiveSettings settings) {
@@ -62,6 +63,8 @@ final class DetectOperator extends AbstractStreamOperator<Void>
         getPartitionedState(
             new ValueStateDescriptor<>("shard", BytePrimitiveArraySerializer.INSTANCE));
     this.late = getMetricGroup().counter("lateEvents");
+    this.lag = new ShardLag();
+    getMetricGroup().gauge("lagMillis", () -> lag.millis(System.currentTimeMillis()));
     getMetricGroup().gauge("stateBytes", () -> stateBytes);
     this.lake = Lake.open(catalog);
     this.reference = new LakeReference(Reference.following(lake));
@@ -82,6 +85,7 @@ final class DetectOperator extends AbstractStreamOperator<Void>
     alerts.send(record.shard(), raised);
     raised.clear();
     measures.send();
+    lag.reached(record.shard(), record.millis());
   }
 
   @Override
