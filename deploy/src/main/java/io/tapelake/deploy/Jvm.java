@@ -39,6 +39,7 @@ record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath,
         // These would write several lines for every checkpoint and commit, for ever.
         logLevel("org.apache.flink.runtime.checkpoint", "warn"),
         logLevel("org.apache.flink.runtime.source.coordinator", "warn"),
+        logLevel("org.apache.hadoop.io.compress", "warn"),
         logLevel("org.apache.iceberg", "warn"),
         logLevel("org.apache.kafka", "warn"));
   }
@@ -86,6 +87,10 @@ record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath,
     Disk.write(folder.resolve("classpath.args"), "-cp " + quotedClassPath(folder) + "\n");
 
     List<String> command = new ArrayList<>(detach());
+    if (service == Scheduled.RUN) {
+      command.addAll(LowPriority.prefix());
+    }
+
     command.add(Jdks.java(jdk).toString());
     command.add("-Xmx" + heapMegabytes + "m");
     command.add("-XX:+ExitOnOutOfMemoryError");

@@ -22,6 +22,7 @@ final class MaintainMain {
   public static void main(String[] args) {
     // JDBC passes timestamps through the default zone, which must have no skipped hours.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    LowPriority.lowerOwnSession();
     ServerMain.run(args, MaintainMain::run);
   }
 
