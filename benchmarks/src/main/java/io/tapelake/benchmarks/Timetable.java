@@ -4,7 +4,7 @@ package io.tapelake.benchmarks;
  * When each of a day's events is meant to be sent: in event-time order at a steady rate. Events of
  * one nanosecond are all due with the first of them.
  */
-final class Timetable {
+public final class Timetable {
   private final long[] timesNs;
   private final long startNanos;
   private final int rate;
@@ -15,14 +15,14 @@ final class Timetable {
    * @param timesNs every event's time, in order
    * @param startNanos by {@link System#nanoTime}
    */
-  Timetable(long[] timesNs, long startNanos, int rate) {
+  public Timetable(long[] timesNs, long startNanos, int rate) {
     this.timesNs = timesNs;
     this.startNanos = startNanos;
     this.rate = rate;
   }
 
   /** When the first event at or after this event time is due, or else the last. */
-  long dueNanos(long tsNs) {
+  public long dueNanos(long tsNs) {
     int low = 0;
     int high = timesNs.length - 1;
     while (low < high) {

@@ -1,0 +1,82 @@
+package io.tapelake.benchmarks.stack;
+
+import io.tapelake.benchmarks.FaultlessSink;
+import io.tapelake.events.Column;
+import io.tapelake.events.Event;
+import io.tapelake.events.EventTable;
+import io.tapelake.events.Origin;
+import io.tapelake.events.channels.Intake;
+import io.tapelake.events.live.CommitPace;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Holds each message until it is due, and commits when the input pauses. If it does not pause, the
+ * time between commits grows with what a commit takes.
+ */
+final class PacedSink implements FaultlessSink {
+  // With a slow Kafka, a fixed interval would leave almost no time to work off a backlog.
+  private static final int READING_PER_COMMITTING = 8;
+
+  private final Intake intake;
+  private final Consumer<Event> enricher;
+  private final Schedule schedule;
+  private final EventTable table;
+  private final Sent sent;
+  private long index;
+  private long latestNs;
+  private long waiting;
+  private long firstDueNanos;
+  private long longestNanos = CommitPace.LONGEST_NANOS;
+  private long resumedNanos = System.nanoTime();
+
+  PacedSink(
+      Intake intake, Consumer<Event> enricher, Schedule schedule, EventTable table, Sent sent) {
+    this.intake = intake;
+    this.enricher = enricher;
+    this.schedule = schedule;
+    this.table = table;
+    this.sent = sent;
+  }
+
+  @Override
+  public void events(Origin origin, List<Event> events) {
+    this.latestNs = Math.max(latestNs, events.get(0).number(Column.TS_NS));
+    long due = schedule.dueNanos(index, latestNs);
+    long now = System.nanoTime();
+    boolean overdue = now - resumedNanos > longestNanos;
+    if (overdue || due - now > 0) {
+      commit();
+      long took = System.nanoTime() - now;
+      this.longestNanos = Math.max(CommitPace.LONGEST_NANOS, READING_PER_COMMITTING * took);
+      if (!overdue) {
+        CommitPace.rest(now);
+      }
+
+      Waits.until(due);
+      this.resumedNanos = System.nanoTime();
+    }
+
+    if (waiting == 0) {
+      this.firstDueNanos = due;
+    }
+
+    events.forEach(enricher);
+    intake.events(origin, events);
+    index += events.size();
+    waiting += events.size();
+  }
+
+  @Override
+  public void skipped(Origin origin, Skip kind) {
+    intake.skipped(origin, kind);
+  }
+
+  void commit() {
+    intake.commit();
+    if (waiting > 0) {
+      sent.add(table, waiting, firstDueNanos, System.nanoTime());
+      this.waiting = 0;
+    }
+  }
+}
