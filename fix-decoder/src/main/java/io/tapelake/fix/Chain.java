@@ -3,7 +3,9 @@ package io.tapelake.fix;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +30,23 @@ final class Chain {
           Column.CAPACITY);
 
   private static final int INSTRUMENT_FACTS_END = FACTS.indexOf(Column.VENUE);
+  private static final Map<Column, Integer> FACT_PLACES = new EnumMap<>(Column.class);
+
+  static {
+    FACTS.forEach(column -> FACT_PLACES.put(column, FACTS.indexOf(column)));
+  }
 
   /** The hashes under which {@link ChainIndex} files the order, oldest first. */
   final LongArrayList keys = new LongArrayList(3);
 
+  /** What {@link ChainIndex} files under each id that no other order has had. */
+  final List<Chain> alone = List.of(this);
+
   final Fills fills = new Fills();
+
+  // Its neighbours in IdleChains.
+  @Nullable Chain idleBefore;
+  @Nullable Chain idleAfter;
 
   private final String id;
   private final String requester;
@@ -166,11 +180,11 @@ final class Chain {
     String symbol = event.string(Column.SOURCE_SYMBOL);
     boolean sameInstrument = symbol == null || symbol.equals(fact(Column.SOURCE_SYMBOL));
     for (int i = 0; i < facts.length; i++) {
-      Column column = FACTS.get(i);
-      // The leg of a spread is another instrument than its order.
-      boolean applies = sameInstrument || i >= INSTRUMENT_FACTS_END || column == Column.SIDE;
-      if (facts[i] != null && applies && !event.has(column)) {
-        event.set(column, facts[i]);
+      if (facts[i] != null && !event.has(FACTS.get(i))) {
+        // The leg of a spread is another instrument than its order.
+        if (sameInstrument || i >= INSTRUMENT_FACTS_END || FACTS.get(i) == Column.SIDE) {
+          event.set(FACTS.get(i), facts[i]);
+        }
       }
     }
 
@@ -215,7 +229,7 @@ final class Chain {
   }
 
   @Nullable String fact(Column column) {
-    return facts[FACTS.indexOf(column)];
+    return facts[Objects.requireNonNull(FACT_PLACES.get(column))];
   }
 
   String id() {
@@ -272,9 +286,8 @@ final class Chain {
 
   private void learnFacts(EventType type, Event event) {
     for (int i = 0; i < facts.length; i++) {
-      Column column = FACTS.get(i);
-      if (facts[i] == null && isFact(column, type)) {
-        facts[i] = event.string(column);
+      if (facts[i] == null && event.has(FACTS.get(i)) && isFact(FACTS.get(i), type)) {
+        facts[i] = event.string(FACTS.get(i));
       }
     }
   }

@@ -16,14 +16,20 @@ final class ChainIndex {
   private static final int MAX_KEYS = 256;
   private static final int FIRST_KEYS = 2;
 
+  // A list of one may be immutable.
   private final Long2ObjectOpenHashMap<List<Chain>> chains = new Long2ObjectOpenHashMap<>();
 
-  static long clientKey(Header.Session session, @Nullable String id) {
-    return key(1, session, id);
+  /** What sets a session's keys apart from those of others. */
+  static long scope(Header.Session session) {
+    return Fingerprints.chain(Fingerprints.chain(0, session.first()), session.second());
   }
 
-  static long venueKey(Header.Session session, @Nullable String id) {
-    return key(2, session, id);
+  static long clientKey(long scope, @Nullable String id) {
+    return id == null ? NO_KEY : Fingerprints.chain(scope, id);
+  }
+
+  static long venueKey(long scope, @Nullable String id) {
+    return id == null ? NO_KEY : Fingerprints.chain(~scope, id);
   }
 
   /** Files a live order, which keeps its first and its latest ids. */
@@ -45,9 +51,13 @@ final class ChainIndex {
 
   /** Files a stored order, with no bounds. {@link #sort} must follow the last call. */
   List<Chain> put(long key, Chain chain) {
-    List<Chain> sharing = chains.get(key);
+    List<Chain> sharing = chains.putIfAbsent(key, chain.alone);
     if (sharing == null) {
-      sharing = new ArrayList<>(1);
+      return chain.alone;
+    }
+
+    if (sharing.size() == 1) {
+      sharing = new ArrayList<>(sharing);
       chains.put(key, sharing);
     }
 
@@ -57,7 +67,11 @@ final class ChainIndex {
 
   void sort() {
     Comparator<Chain> byAge = Comparator.comparingLong(Chain::firstTime).thenComparing(Chain::id);
-    chains.values().forEach(sharing -> sharing.sort(byAge));
+    for (List<Chain> sharing : chains.values()) {
+      if (sharing.size() > 1) {
+        sharing.sort(byAge);
+      }
+    }
   }
 
   void remove(Chain chain) {
@@ -91,17 +105,14 @@ final class ChainIndex {
 
   private void remove(long key, Chain chain) {
     List<Chain> sharing = chains.get(key);
-    if (sharing != null && sharing.remove(chain) && sharing.isEmpty()) {
+    if (sharing == null || !sharing.contains(chain)) {
+      return;
+    }
+
+    if (sharing.size() == 1) {
       chains.remove(key);
+    } else {
+      sharing.remove(chain);
     }
-  }
-
-  private static long key(int kind, Header.Session session, @Nullable String id) {
-    if (id == null) {
-      return NO_KEY;
-    }
-
-    long scope = Fingerprints.chain(Fingerprints.chain(kind, session.first()), session.second());
-    return Fingerprints.chain(scope, id);
   }
 }

@@ -5,11 +5,9 @@ import io.tapelake.events.Event;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +22,12 @@ final class Chains {
   private final OrderHistory history;
   private final StoredOrders.Reach reach;
   private final ChainIndex live = new ChainIndex();
-  private final Set<Chain> idle = new LinkedHashSet<>();
+  private final IdleChains idle = new IdleChains();
   private final Map<Header.Session, ChainIndex> stored = new HashMap<>();
+
+  // Those of the latest event, which the next is likely to share.
+  private Header.@Nullable Session session;
+  private long scope;
 
   Chains(OrderHistory history, StoredOrders.Reach reach) {
     this.history = history;
@@ -34,7 +36,12 @@ final class Chains {
 
   /** Finds or starts the event's order, and files it under the event's ids. */
   Chain resolve(Mention mention, Event event) {
-    Match match = new Match(mention, event);
+    if (!mention.session().equals(session)) {
+      this.session = mention.session();
+      this.scope = ChainIndex.scope(session);
+    }
+
+    Match match = new Match(mention, event, scope);
     boolean placing = mention.type() == EventType.NEW_REQUEST && !mention.resent();
     Chain chain = placing ? null : find(mention, match);
     if (chain == null) {
@@ -56,7 +63,7 @@ final class Chains {
     if (chain.isIdle(mention.type()) || stateless || chain.keys.isEmpty()) {
       idle.add(chain);
       if (idle.size() > REMEMBERED_FINISHED) {
-        Chain oldest = idle.iterator().next();
+        Chain oldest = Objects.requireNonNull(idle.oldest());
         idle.remove(oldest);
         live.remove(oldest);
       }
@@ -73,7 +80,7 @@ final class Chains {
     ChainIndex index =
         stored.computeIfAbsent(
             mention.session(),
-            session -> StoredOrders.read(history, session, mention.time(), reach));
+            unused -> StoredOrders.read(history, mention.session(), mention.time(), reach));
     Chain earlier = match.amongStored(index);
     if (shown == null || earlier == null) {
       return shown == null ? earlier : shown;

@@ -1,5 +1,6 @@
 package io.tapelake.fix;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringTokenizer;
@@ -92,9 +93,11 @@ final class Codes {
     Map<String, String> names = new HashMap<>();
     StringTokenizer words = new StringTokenizer(pairs, "= \n");
     while (words.hasMoreTokens()) {
-      names.put(words.nextToken(), words.nextToken());
+      // Interned, so that they equal a message's codes and the literals at a glance.
+      names.put(words.nextToken().intern(), words.nextToken().intern());
     }
 
-    return Map.copyOf(names);
+    // Map.copyOf would cost a division for each look-up.
+    return Collections.unmodifiableMap(names);
   }
 }

@@ -22,7 +22,10 @@ final class Entries {
 
     if (starts.length <= 1) {
       int[] all = new int[message.count()];
-      Arrays.setAll(all, field -> field);
+      for (int field = 0; field < all.length; field++) {
+        all[field] = field;
+      }
+
       return List.of(all);
     }
 

@@ -15,7 +15,7 @@ final class Envelopes {
   /** Whether the bytes of a framed message add up to its checksum. */
   static boolean hasRightChecksum(byte[] framed) {
     int trailer = framed.length - TRAILER_BYTES;
-    return Syntax.number(framed, trailer + 3, trailer + 6) == Integrity.sum(framed, trailer);
+    return Syntax.number(framed, trailer + 3, trailer + 6) == Words.sum(framed, trailer);
   }
 
   /** A wrong checksum stays wrong, so that the engine's settings decide what follows from it. */
@@ -30,7 +30,7 @@ final class Envelopes {
     }
 
     String head = "8=" + message.text(0) + "\0019=" + body.length() + '\001' + body;
-    int sum = Integrity.sum(head.getBytes(ISO_8859_1), head.length());
+    int sum = Words.sum(head.getBytes(ISO_8859_1), head.length());
     int stated = hasRightChecksum(framed) ? sum : (sum + 1) % 256;
     return head + "10=" + Integer.toString(1000 + stated).substring(1) + '\001';
   }

@@ -3,8 +3,8 @@ package io.tapelake.fix;
 import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
 import io.tapelake.events.Event;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,31 +13,36 @@ import org.jspecify.annotations.Nullable;
  * column wants it or its value does not fit, ends in {@code extra}.
  */
 final class Fields {
-  private static final int INDEXED_TAGS = 1500;
+  // Those of the standard, and those that it leaves to bilateral agreement.
+  private static final @Nullable String[] TAG_NAMES = new String[10_000];
 
   private final Message message;
   private final int[] fields;
+  private final int[] tags;
   private final Event event;
   private final boolean[] taken;
   private final int[] firstByTag;
-  private final Map<String, Integer> keyCounts = new HashMap<>();
+  private final Object2IntOpenHashMap<String> keyCounts = new Object2IntOpenHashMap<>(8);
 
   /** The index is scratch space from {@link #newIndex}, lent until {@link #finish}. */
   Fields(Message message, int[] fields, int[] index, Event event) {
     this.message = message;
     this.fields = fields;
     this.event = event;
+    this.tags = new int[fields.length];
     this.taken = new boolean[fields.length];
     this.firstByTag = index;
     for (int at = fields.length - 1; at >= 0; at--) {
-      if (tagAt(at) < INDEXED_TAGS && length(at) > 0) {
-        index[tagAt(at)] = at;
+      int tag = message.tag(fields[at]);
+      tags[at] = tag;
+      if (tag < Tags.INDEXED && length(at) > 0) {
+        index[tag] = at;
       }
     }
   }
 
   static int[] newIndex() {
-    int[] index = new int[INDEXED_TAGS];
+    int[] index = new int[Tags.INDEXED];
     Arrays.fill(index, -1);
     return index;
   }
@@ -54,6 +59,11 @@ final class Fields {
     return has(tag) ? textAt(firstByTag[tag]) : null;
   }
 
+  /** The same as {@link #peek}, for a tag whose values belong to one order each. */
+  @Nullable String peekId(int tag) {
+    return has(tag) ? rareTextAt(firstByTag[tag]) : null;
+  }
+
   void drop(int tag) {
     if (has(tag)) {
       taken[firstByTag[tag]] = true;
@@ -63,14 +73,26 @@ final class Fields {
   /** Like the other methods that fill a column, leaves one that is already set alone. */
   void text(Column column, int tag) {
     if (has(tag) && !event.has(column)) {
-      event.set(column, peek(tag));
-      drop(tag);
+      take(column, tag, peek(tag));
     }
+  }
+
+  /** The same as {@link #text}, for a tag whose values belong to one order each. */
+  void id(Column column, int tag) {
+    if (has(tag) && !event.has(column)) {
+      take(column, tag, peekId(tag));
+    }
+  }
+
+  /** Fills a column with what {@link #peek} gave, in place of any value that it has. */
+  void take(Column column, int tag, @Nullable String text) {
+    event.set(column, text);
+    drop(tag);
   }
 
   /** Fills a column from a field that stays in {@code extra}, as the column only guesses at it. */
   void guess(Column column, int tag) {
-    if (!event.has(column)) {
+    if (has(tag) && !event.has(column)) {
       event.set(column, peek(tag));
     }
   }
@@ -149,7 +171,7 @@ final class Fields {
   }
 
   int tagAt(int at) {
-    return message.tag(fields[at]);
+    return tags[at];
   }
 
   String textAt(int at) {
@@ -160,7 +182,7 @@ final class Fields {
 
   /** Flags a time that is not valid. */
   long timeAt(int at) {
-    long time = Values.time(message.bytes(), from(at), to(at));
+    long time = message.time(fields[at]);
     if (time == Values.INVALID) {
       event.flag(Flags.BAD_TIME);
     }
@@ -172,11 +194,14 @@ final class Fields {
     taken[at] = true;
   }
 
-  /** Moves a field to {@code extra}. A key that comes again is numbered: 600, 600#2 and so on. */
-  void keepAt(int at, String key) {
-    int count = keyCounts.merge(key, 1, Integer::sum);
-    event.extra(count == 1 ? key : key + "#" + count, textAt(at));
-    taken[at] = true;
+  /**
+   * Moves a field to {@code extra}, and returns its text. A key that comes again is numbered: 600,
+   * 600#2 and so on.
+   */
+  String keepAt(int at, String key) {
+    String text = textAt(at);
+    keep(at, key, text);
+    return text;
   }
 
   /** Keeps what was not taken, and returns the index. */
@@ -184,18 +209,43 @@ final class Fields {
     for (int at = 0; at < fields.length; at++) {
       int tag = tagAt(at);
       if (!taken[at] && !Secrets.isSecret(tag) && tag != Tags.CHECKSUM) {
-        keepAt(at, Integer.toString(tag));
+        keep(at, name(tag), rareTextAt(at));
         if (isSingle(tag) && length(at) > 0 && !textAt(at).equals(peek(tag))) {
           event.flag(Flags.REPEATED_TAG);
         }
       }
     }
 
-    for (int at = 0; at < fields.length; at++) {
-      if (tagAt(at) < INDEXED_TAGS) {
-        firstByTag[tagAt(at)] = -1;
+    for (int tag : tags) {
+      if (tag < Tags.INDEXED) {
+        firstByTag[tag] = -1;
       }
     }
+  }
+
+  private void keep(int at, String key, String text) {
+    int count = keyCounts.addTo(key, 1) + 1;
+    event.extra(count == 1 ? key : key + "#" + count, text);
+    taken[at] = true;
+  }
+
+  private String rareTextAt(int at) {
+    return Tags.lengthOf(tagAt(at)) == Tags.NONE ? message.rareText(fields[at]) : textAt(at);
+  }
+
+  // Threads that race here store equal Strings.
+  private static String name(int tag) {
+    if (tag >= TAG_NAMES.length) {
+      return Integer.toString(tag);
+    }
+
+    String name = TAG_NAMES[tag];
+    if (name == null) {
+      name = Integer.toString(tag);
+      TAG_NAMES[tag] = name;
+    }
+
+    return name;
   }
 
   // A second value for one of these leaves the event in doubt.

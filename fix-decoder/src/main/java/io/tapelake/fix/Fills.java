@@ -14,7 +14,7 @@ final class Fills {
     if (EventType.FILL.name().equals(event.string(Column.EVENT_TYPE))
         && Ids.isReal(event.string(Column.EXEC_ID))) {
       this.keys = keys == null ? new LongOpenHashSet(2) : keys;
-      keys.add(key(event, isCaptured(event), isFinal(event)));
+      keys.add(key(hash(event), isCaptured(event), isFinal(event)));
     }
   }
 
@@ -29,12 +29,16 @@ final class Fills {
 
   /** Whether the fill says that the order is over, as its first copy did not. */
   boolean isNowFinal(Event fill) {
-    return keys != null && isFinal(fill) && keys.contains(key(fill, isCaptured(fill), false));
+    return keys != null && isFinal(fill) && keys.contains(key(hash(fill), isCaptured(fill), false));
   }
 
   private boolean has(Event fill, boolean captured) {
-    return keys != null
-        && (keys.contains(key(fill, captured, false)) || keys.contains(key(fill, captured, true)));
+    if (keys == null) {
+      return false;
+    }
+
+    long hash = hash(fill);
+    return keys.contains(key(hash, captured, false)) || keys.contains(key(hash, captured, true));
   }
 
   private static boolean isCaptured(Event fill) {
@@ -46,8 +50,12 @@ final class Fills {
   }
 
   // The legs of a spread may share an ExecID.
-  private static long key(Event fill, boolean captured, boolean last) {
-    long key = Fingerprints.chain((captured ? 2 : 0) + (last ? 1 : 0), fill.string(Column.EXEC_ID));
-    return Fingerprints.chain(key, fill.string(Column.SOURCE_SYMBOL));
+  private static long hash(Event fill) {
+    long hash = Fingerprints.chain(0, fill.string(Column.EXEC_ID));
+    return Fingerprints.chain(hash, fill.string(Column.SOURCE_SYMBOL));
+  }
+
+  private static long key(long hash, boolean captured, boolean last) {
+    return hash + (captured ? 2 : 0) + (last ? 1 : 0);
   }
 }

@@ -28,12 +28,21 @@ final class Fingerprints {
   /** Leaves out what saving or editing a log changes, and passwords, which a hash would expose. */
   long of(Message message) {
     this.size = 0;
+    int copied = 0;
     for (int field = 0; field < message.count(); field++) {
-      if (message.tag(field) != Tags.BODY_LENGTH && message.tag(field) != Tags.CHECKSUM) {
-        append(message, field);
+      boolean omitted =
+          message.tag(field) == Tags.BODY_LENGTH || message.tag(field) == Tags.CHECKSUM;
+      // Runs of other fields are copied in one go.
+      if (omitted || !message.isPlain(field)) {
+        append(message.bytes(), copied, message.fieldStart(field));
+        copied = message.valueEnd(field) + 1;
+        if (!omitted) {
+          appendFolded(message, field);
+        }
       }
     }
 
+    append(message.bytes(), copied, message.size());
     return HASH.hashBytesToLong(buffer, 0, size);
   }
 
@@ -56,10 +65,8 @@ final class Fingerprints {
     for (int field = 0; field < message.count(); field++) {
       int tag = message.tag(field);
       if (!Tags.isTransport(tag) && !(named && tag == Tags.TRANSACT_TIME)) {
-        this.size = 0;
-        append(message, field);
         // A sum, because an engine may put the fields of a resend in another order.
-        sum += HASH.hashBytesToLong(buffer, 0, size);
+        sum += hash(message, field);
       }
     }
 
@@ -90,15 +97,21 @@ final class Fingerprints {
     return HASH.hashLongLongToLong(key, HASH.hashCharsToLong(Objects.requireNonNullElse(text, "")));
   }
 
-  private void append(Message message, int field) {
-    int from = message.fieldStart(field);
+  private long hash(Message message, int field) {
     if (message.isPlain(field)) {
-      append(message.bytes(), from, message.valueEnd(field) + 1);
-    } else {
-      byte[] value = folded(message.text(field) + '|');
-      append(message.bytes(), from, message.valueStart(field));
-      append(value, 0, value.length);
+      int from = message.fieldStart(field);
+      return HASH.hashBytesToLong(message.bytes(), from, message.valueEnd(field) + 1 - from);
     }
+
+    this.size = 0;
+    appendFolded(message, field);
+    return HASH.hashBytesToLong(buffer, 0, size);
+  }
+
+  private void appendFolded(Message message, int field) {
+    byte[] value = folded(message.text(field) + '|');
+    append(message.bytes(), message.fieldStart(field), message.valueStart(field));
+    append(value, 0, value.length);
   }
 
   private void append(byte[] bytes, int from, int to) {

@@ -33,9 +33,7 @@ record Header(
 
   static long time(Message message, int tag) {
     int field = message.find(tag);
-    return field < 0
-        ? Values.INVALID
-        : Values.time(message.bytes(), message.valueStart(field), message.valueEnd(field));
+    return field < 0 ? Values.INVALID : message.time(field);
   }
 
   Header asResent() {

@@ -41,7 +41,7 @@ final class Instruments {
 
     String symbol = fields.peek(Tags.SYMBOL);
     if (symbol != null && !symbol.isBlank() && !symbol.equals("[N/A]")) {
-      fields.text(Column.SOURCE_SYMBOL, Tags.SYMBOL);
+      fields.take(Column.SOURCE_SYMBOL, Tags.SYMBOL, symbol);
       event.set(Column.SYMBOL, canonical(fields, symbol));
     }
 

@@ -27,15 +27,6 @@ final class Integrity {
     }
   }
 
-  static int sum(byte[] bytes, int length) {
-    int sum = 0;
-    for (int i = 0; i < length; i++) {
-      sum += bytes[i];
-    }
-
-    return sum & 0xFF;
-  }
-
   private static boolean restore(Message message, byte separator) {
     boolean hasData = false;
     for (int field = 0; field < message.count(); field++) {
@@ -101,6 +92,6 @@ final class Integrity {
   private static boolean hasRightChecksum(Message message) {
     int last = message.count() - 1;
     return message.tag(last) == Tags.CHECKSUM
-        && message.number(last) == sum(message.bytes(), message.fieldStart(last));
+        && message.number(last) == Words.sum(message.bytes(), message.fieldStart(last));
   }
 }

@@ -26,20 +26,26 @@ final class LogReader {
   boolean read() throws IOException {
     while (window.fill()) {
       int limit = Math.min(window.end(), window.start() + MessageParser.MAX_BYTES);
-      boolean atStart = Syntax.isStart(window.bytes(), window.start(), limit);
-      window.consume(atStart ? readMessage(limit) : readText(limit));
+      if (!Syntax.isStart(window.bytes(), window.start(), limit)) {
+        window.consume(readText(limit));
+      } else if (readMessage(limit) && message.isPlain()) {
+        window.consumeWithinLine(parser.end());
+      } else {
+        window.consume(parser.end());
+      }
     }
 
     return found;
   }
 
-  private int readMessage(int limit) {
+  /** Returns whether the message is whole. */
+  private boolean readMessage(int limit) {
     MessageParser.Outcome outcome = parser.parse(window.bytes(), window.start(), limit, message);
     this.found = true;
     this.inOversizedMessage = false;
     if (outcome == MessageParser.Outcome.COMPLETE) {
       decoder.message(message, window.place());
-      return parser.end();
+      return true;
     }
 
     byte[] raw = Arrays.copyOfRange(window.bytes(), window.start(), parser.end());
@@ -53,7 +59,7 @@ final class LogReader {
       this.inOversizedMessage = true;
     }
 
-    return parser.end();
+    return false;
   }
 
   /** Reads up to the next message or through the end of the line. */

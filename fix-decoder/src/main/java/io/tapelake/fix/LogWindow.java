@@ -72,6 +72,16 @@ final class LogWindow {
       }
     }
 
+    advance(to);
+  }
+
+  /** The same for text that is known to have no line end. */
+  void consumeWithinLine(int to) {
+    this.hadText = true;
+    advance(to);
+  }
+
+  private void advance(int to) {
     position += encoding.savedLength(bytes, start, to);
     this.start = to;
   }

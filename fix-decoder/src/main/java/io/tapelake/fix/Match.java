@@ -23,12 +23,12 @@ final class Match {
   private final Mention mention;
   private final Event event;
 
-  Match(Mention mention, Event event) {
+  Match(Mention mention, Event event, long scope) {
     this.mention = mention;
     this.event = event;
-    this.clientKey = ChainIndex.clientKey(mention.session(), mention.clientOrderId());
-    this.previousKey = ChainIndex.clientKey(mention.session(), mention.previousClientOrderId());
-    this.venueKey = ChainIndex.venueKey(mention.session(), mention.venueOrderId());
+    this.clientKey = ChainIndex.clientKey(scope, mention.clientOrderId());
+    this.previousKey = ChainIndex.clientKey(scope, mention.previousClientOrderId());
+    this.venueKey = ChainIndex.venueKey(scope, mention.venueOrderId());
   }
 
   /** The best of the orders that this input has shown. */
@@ -67,7 +67,12 @@ final class Match {
     Chain best = null;
     int bestScore = NO_MATCH;
     for (List<Chain> candidates : List.of(byClient, byPrevious, byVenue)) {
-      for (Chain chain : candidates) {
+      for (int i = 0; i < candidates.size(); i++) {
+        Chain chain = candidates.get(i);
+        if (chain == best) {
+          continue;
+        }
+
         Shared shared =
             new Shared(
                 byClient.contains(chain), byPrevious.contains(chain), byVenue.contains(chain));

@@ -26,8 +26,12 @@ record Mention(
     long fingerprint) {
 
   static Mention of(
-      Event event, Header header, @Nullable String onBehalfOf, LocalDate day, long fingerprint) {
-    EventType type = EventType.of(event);
+      Event event,
+      EventType type,
+      Header header,
+      @Nullable String onBehalfOf,
+      LocalDate day,
+      long fingerprint) {
     String clientOrderId = event.string(Column.CLIENT_ORDER_ID);
     return new Mention(
         header.session(),

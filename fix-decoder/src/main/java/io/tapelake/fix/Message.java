@@ -1,7 +1,6 @@
 package io.tapelake.fix;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import io.tapelake.events.Event;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,15 +20,48 @@ final class Message {
   private boolean[] plain = new boolean[64];
   private int size;
   private int count;
+  private boolean allPlain = true;
+  private int timeField = -1;
+  private long time;
 
   void clear() {
-    this.size = 0;
-    this.count = 0;
+    clearFields();
     flags.clear();
   }
 
   /** Appends the field whose tag starts at {@code from} and whose value ends at {@code to}. */
   void add(int tag, byte[] in, int from, int value, int to) {
+    boolean isPlain = !Secrets.isSecret(tag) && Words.plainEnd(in, value, to) == to;
+    mark(tag, value - from, to - from, isPlain);
+    this.allPlain &= isPlain;
+    append(in, from, to);
+    bytes[size++] = Syntax.SOH;
+  }
+
+  /** Appends a plain field whose bytes are still to come. Offsets are within those bytes. */
+  void markPlain(int tag, int value, int end) {
+    mark(tag, value, end, true);
+  }
+
+  /** Gives the marked fields their bytes, separators included, in one copy. */
+  void fillMarked(byte[] in, int from, int to, byte separator) {
+    int first = size;
+    append(in, from, to);
+    if (separator != Syntax.SOH) {
+      for (int field = count - 1; field >= 0 && valueEnds[field] >= first; field--) {
+        bytes[valueEnds[field]] = Syntax.SOH;
+      }
+    }
+  }
+
+  private void clearFields() {
+    this.size = 0;
+    this.count = 0;
+    this.allPlain = true;
+    this.timeField = -1;
+  }
+
+  private void mark(int tag, int value, int end, boolean isPlain) {
     if (count == tags.length) {
       this.tags = Arrays.copyOf(tags, 2 * count);
       this.plain = Arrays.copyOf(plain, 2 * count);
@@ -37,22 +69,24 @@ final class Message {
       this.valueEnds = Arrays.copyOf(valueEnds, 2 * count);
     }
 
+    tags[count] = tag;
+    plain[count] = isPlain;
+    valueStarts[count] = size + value;
+    valueEnds[count++] = size + end;
+  }
+
+  // Leaves room for one more byte.
+  private void append(byte[] in, int from, int to) {
     if (size + to - from >= bytes.length) {
       this.bytes = Arrays.copyOf(bytes, 2 * (size + to - from));
     }
 
     System.arraycopy(in, from, bytes, size, to - from);
-    tags[count] = tag;
-    plain[count] = !Secrets.isSecret(tag) && isPlain(in, value, to);
-    valueStarts[count] = size + value - from;
     size += to - from;
-    valueEnds[count++] = size;
-    bytes[size++] = Syntax.SOH;
   }
 
   void takeFieldsOf(Message other) {
-    this.size = 0;
-    this.count = 0;
+    clearFields();
     for (int i = 0; i < other.count; i++) {
       add(other.tags[i], other.bytes, other.fieldStart(i), other.valueStart(i), other.valueEnd(i));
     }
@@ -66,6 +100,12 @@ final class Message {
 
   List<String> flags() {
     return flags;
+  }
+
+  void lendFlags(Event event) {
+    for (int i = 0; i < flags.size(); i++) {
+      event.flag(flags.get(i));
+    }
   }
 
   /** The buffer, with passwords in the clear. */
@@ -119,14 +159,30 @@ final class Message {
     return Syntax.number(bytes, valueStarts[field], valueEnds[field]);
   }
 
+  /** The value as {@link Values#time} reads it. The sending time is asked for twice in a row. */
+  long time(int field) {
+    if (field != timeField) {
+      this.timeField = field;
+      this.time = Values.time(bytes, valueStarts[field], valueEnds[field]);
+    }
+
+    return time;
+  }
+
   String text(int field) {
     if (isPlain(field)) {
-      int from = valueStarts[field];
-      return new String(bytes, from, valueEnds[field] - from, ISO_8859_1);
+      return ShortTexts.shared(bytes, valueStarts[field], valueEnds[field]);
     }
 
     byte[] value = masked(field);
     return Texts.of(value, 0, value.length);
+  }
+
+  /** The same as {@link #text}, and quicker for a value that few other messages have. */
+  String rareText(int field) {
+    return isPlain(field)
+        ? ShortTexts.fresh(bytes, valueStarts[field], valueEnds[field])
+        : text(field);
   }
 
   /** Whether the value is printable ASCII with no secret and nothing like a separator in it. */
@@ -134,19 +190,9 @@ final class Message {
     return plain[field];
   }
 
-  private static boolean isPlain(byte[] in, int from, int to) {
-    for (int i = from; i < to; i++) {
-      byte character = in[i];
-      if (character < ' '
-          || character == '='
-          || character == '|'
-          || character == ';'
-          || character == '^') {
-        return false;
-      }
-    }
-
-    return true;
+  /** Whether every value is plain. */
+  boolean isPlain() {
+    return allPlain;
   }
 
   byte[] masked(int field) {
@@ -155,13 +201,13 @@ final class Message {
   }
 
   byte[] raw() {
-    int field = 0;
-    while (field < count && isPlain(field)) {
-      field++;
+    if (allPlain) {
+      return Arrays.copyOf(bytes, size);
     }
 
-    if (field == count) {
-      return Arrays.copyOf(bytes, size);
+    int field = 0;
+    while (isPlain(field)) {
+      field++;
     }
 
     ByteArrayOutputStream raw = new ByteArrayOutputStream(size);

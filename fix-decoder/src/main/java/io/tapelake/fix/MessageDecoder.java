@@ -8,7 +8,6 @@ import io.tapelake.events.MessageSink;
 import io.tapelake.events.Origin;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each parsed message its channel, its identity and its one outcome. Not thread-safe. */
@@ -20,7 +19,7 @@ final class MessageDecoder {
   private static final int MAX_ENTRIES = 1000;
   private static final long MAX_TOTAL_RAW_BYTES = 32 << 20;
 
-  private final DecodeOptions options;
+  private final Channels channels;
   private final MessageSink sink;
   private final Translator translator;
   private final Origin origin = new Origin(NO_SESSION);
@@ -29,7 +28,7 @@ final class MessageDecoder {
   private final Message inner = new Message();
 
   MessageDecoder(DecodeOptions options, Chains chains, MessageSink sink) {
-    this.options = options;
+    this.channels = new Channels(options);
     this.sink = sink;
     this.translator = new Translator(options, chains);
   }
@@ -130,8 +129,8 @@ final class MessageDecoder {
     byte[] raw = message.raw();
     for (Event event : events) {
       event.set(Column.RAW, raw);
-      message.flags().forEach(event::flag);
-      body.flags().forEach(event::flag);
+      message.lendFlags(event);
+      body.lendFlags(event);
     }
 
     Event first = events.get(0);
@@ -147,14 +146,8 @@ final class MessageDecoder {
     return channel(header.sender(), header.target(), day);
   }
 
-  /** The day is part of the source, so that loading an old log does not stop a live session. */
   Channel channel(String sender, String target, @Nullable LocalDate day) {
-    Header.Session session = Header.Session.of(sender, target);
-    return new Channel(
-        "fix/" + session.first() + "/" + session.second() + "/" + Objects.toString(day, "undated"),
-        Objects.requireNonNullElse(options.channel(), sender + ">" + target),
-        day,
-        Channel.Identity.CONTENT);
+    return channels.of(sender, target, day);
   }
 
   /** The UTC day on which the message was first sent, which is where its original is remembered. */

@@ -57,7 +57,7 @@ final class MessageParser {
     into.clear();
     int at = from;
     while (at >= 0) {
-      at = field(at);
+      at = field(separatorLength == 1 ? plainFields(at) : at);
     }
 
     if (outcome == Outcome.COMPLETE) {
@@ -76,6 +76,17 @@ final class MessageParser {
   static int wrappedStart(byte[] bytes, int from, int to) {
     int inner = Syntax.has(bytes, from, to, WRAPPER_OPEN) ? from + WRAPPER_OPEN.length() : from;
     return Syntax.has(bytes, inner, to, "8=FIX") ? inner : -1;
+  }
+
+  private int plainFields(int at) {
+    int before = message.count();
+    int next = PlainFields.read(in, at, limit, in[separator], message);
+    if (before < 2 && message.count() >= 2 && message.tag(1) == Tags.BODY_LENGTH) {
+      this.bodyStart = start + message.fieldStart(2);
+      this.bodyLength = message.number(1);
+    }
+
+    return next;
   }
 
   /** Reads a field and returns where the next starts, or -1 once the outcome is known. */
@@ -270,7 +281,7 @@ final class MessageParser {
     // The length of a truncated message can point at a later message's trailer by chance.
     byte[] summed = withSoh(start, trailer);
     long stated = Syntax.number(in, trailer + 3, Math.min(limit, trailer + 6));
-    return stated == Integrity.sum(summed, summed.length) ? trailer : -1;
+    return stated == Words.sum(summed, summed.length) ? trailer : -1;
   }
 
   /** The index that is so many bytes on, with a separator counted as one, or -1. */

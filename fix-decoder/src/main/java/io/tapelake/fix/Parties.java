@@ -3,7 +3,9 @@ package io.tapelake.fix;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Who traded. An entry runs from its id to the next id, so a custom tag inside one does no harm.
@@ -15,7 +17,23 @@ final class Parties {
   private static final Group ROOT_PARTIES =
       new Group(Tags.NO_ROOT_PARTIES, 1117, 1118, 1119, 1120, 1121, 1122, 2388);
   private static final String ALGORITHM_QUALIFIER = "22";
-  private static final String CONTRA_TRADER = "37";
+  private static final int CONTRA_TRADER = 37;
+
+  // Of the roles that can fill one column, the best comes first.
+  private static final Choice[] CHOICES = {
+    new Choice(Column.ACCOUNT, 24),
+    new Choice(Column.CLIENT_ID, 3),
+    new Choice(Column.CLIENT_ID, 5),
+    new Choice(Column.FIRM, 1),
+    new Choice(Column.FIRM, 7),
+    new Choice(Column.FIRM, 13),
+    new Choice(Column.TRADER, 11),
+    new Choice(Column.TRADER, 12),
+    new Choice(Column.TRADER, 36),
+    new Choice(Column.DESK, 76)
+  };
+
+  private record Choice(Column column, int role) {}
 
   private record Group(
       int count,
@@ -27,7 +45,28 @@ final class Parties {
       int subType,
       int qualifier) {}
 
-  private record Party(String id, String role, boolean algorithm) {}
+  private record Party(String id, int role, boolean algorithm) {}
+
+  /** A role's number, if it is a standard one, and the keys in {@code extra} of its party. */
+  private record Role(int number, String key, String sourceKey, String qualifierKey) {
+    private static final int STANDARD_ROLES = 200;
+    private static final Map<String, Role> STANDARD = new HashMap<>();
+
+    static {
+      for (int number = 0; number < STANDARD_ROLES; number++) {
+        STANDARD.put(Integer.toString(number), of(number, "party." + number));
+      }
+    }
+
+    static Role of(String code) {
+      Role role = STANDARD.get(code);
+      return role == null ? of(-1, "party." + code) : role;
+    }
+
+    private static Role of(int number, String key) {
+      return new Role(number, key, key + ".source", key + ".qualifier");
+    }
+  }
 
   private Parties() {}
 
@@ -35,28 +74,28 @@ final class Parties {
     List<Party> parties = new ArrayList<>();
     read(fields, PARTIES, parties);
     read(fields, ROOT_PARTIES, parties);
-    Event event = fields.event();
     fields.text(Column.ACCOUNT, Tags.ACCOUNT);
-    choose(event, Column.ACCOUNT, parties, "24");
-    choose(event, Column.CLIENT_ID, parties, "3", "5");
-    fields.text(Column.CLIENT_ID, Tags.CLIENT_ID);
-    choose(event, Column.FIRM, parties, "1", "7", "13");
-    fields.text(Column.FIRM, Tags.EXEC_BROKER);
-    choose(event, Column.TRADER, parties, "11", "12", "36");
-    choose(event, Column.DESK, parties, "76");
-    for (Party party : parties) {
-      if (party.algorithm() && !party.role().equals(CONTRA_TRADER) && !event.has(Column.ALGO_ID)) {
-        event.set(Column.ALGO_ID, party.id());
-      }
+    if (!parties.isEmpty()) {
+      choose(fields.event(), parties);
     }
+
+    fields.text(Column.CLIENT_ID, Tags.CLIENT_ID);
+    fields.text(Column.FIRM, Tags.EXEC_BROKER);
   }
 
-  private static void choose(Event event, Column column, List<Party> parties, String... roles) {
-    for (String role : roles) {
-      for (Party party : parties) {
-        if (party.role().equals(role) && !party.algorithm() && !event.has(column)) {
-          event.set(column, party.id());
+  private static void choose(Event event, List<Party> parties) {
+    for (Choice choice : CHOICES) {
+      for (int i = 0; i < parties.size(); i++) {
+        Party party = parties.get(i);
+        if (party.role() == choice.role() && !party.algorithm() && !event.has(choice.column())) {
+          event.set(choice.column(), party.id());
         }
+      }
+    }
+
+    for (Party party : parties) {
+      if (party.algorithm() && party.role() != CONTRA_TRADER && !event.has(Column.ALGO_ID)) {
+        event.set(Column.ALGO_ID, party.id());
       }
     }
   }
@@ -83,38 +122,46 @@ final class Parties {
   }
 
   private static Party entry(Fields fields, Group group, int from, int to) {
-    String role = takeCode(fields, group.role(), from, to);
-    String key = "party." + role;
+    Role role = Role.of(takeCode(fields, group.role(), from, to));
     boolean algorithm = false;
-    fields.keepAt(from, key);
+    String id = fields.keepAt(from, role.key());
     for (int at = from + 1; at < to; at++) {
       int tag = fields.tagAt(at);
       if (tag == group.source()) {
-        fields.keepAt(at, key + ".source");
+        fields.keepAt(at, role.sourceKey());
       } else if (tag == group.qualifier()) {
-        algorithm = fields.textAt(at).equals(ALGORITHM_QUALIFIER);
-        fields.keepAt(at, key + ".qualifier");
+        algorithm = fields.keepAt(at, role.qualifierKey()).equals(ALGORITHM_QUALIFIER);
       } else if (tag == group.subCount()) {
         fields.dropAt(at);
       } else if (tag == group.subId()) {
         int end = next(fields, group.subId(), at + 1, to);
-        fields.keepAt(at, key + ".sub." + takeCode(fields, group.subType(), at, end));
+        fields.keepAt(at, role.key() + ".sub." + takeCode(fields, group.subType(), at, end));
       }
     }
 
-    return new Party(fields.textAt(from), role, algorithm);
+    return new Party(id, role.number(), algorithm);
   }
 
   /** Takes an entry's code for use in a key. One that is absent or unfit for that reads as "?". */
   static String takeCode(Fields fields, int tag, int from, int to) {
     int at = next(fields, tag, from, to);
     String code = at < to ? fields.textAt(at) : "";
-    if (code.isEmpty() || code.length() > 9 || !code.chars().allMatch(Syntax::isDigit)) {
+    if (!isCode(code)) {
       return "?";
     }
 
     fields.dropAt(at);
     return code;
+  }
+
+  private static boolean isCode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!Syntax.isDigit(text.charAt(i))) {
+        return false;
+      }
+    }
+
+    return !text.isEmpty() && text.length() <= 9;
   }
 
   /** The first place in the range with this tag, or the range's end. */

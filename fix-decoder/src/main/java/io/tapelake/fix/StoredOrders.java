@@ -32,7 +32,7 @@ final class StoredOrders {
     }
   }
 
-  private final Header.Session session;
+  private final long scope;
   private final long now;
   private final long horizon;
   private final Map<String, Order> orders = new HashMap<>();
@@ -40,7 +40,7 @@ final class StoredOrders {
   private final LongSet longFinished = new LongOpenHashSet();
 
   private StoredOrders(Header.Session session, long now, Reach reach) {
-    this.session = session;
+    this.scope = ChainIndex.scope(session);
     this.now = now;
     this.horizon = reach == Reach.ALL ? Long.MAX_VALUE : now;
   }
@@ -122,10 +122,10 @@ final class StoredOrders {
     void add(Event row, EventType type, long time) {
       chain.note(type, time, row);
       addKey(
-          ChainIndex.clientKey(session, Mention.clientOrderId(row.string(Column.CLIENT_ORDER_ID))));
-      addKey(ChainIndex.venueKey(session, row.string(Column.VENUE_ORDER_ID)));
+          ChainIndex.clientKey(scope, Mention.clientOrderId(row.string(Column.CLIENT_ORDER_ID))));
+      addKey(ChainIndex.venueKey(scope, row.string(Column.VENUE_ORDER_ID)));
       if (type != EventType.NEW_REQUEST) {
-        addKey(ChainIndex.clientKey(session, row.string(Column.PREVIOUS_CLIENT_ORDER_ID)));
+        addKey(ChainIndex.clientKey(scope, row.string(Column.PREVIOUS_CLIENT_ORDER_ID)));
       }
 
       Moment moment = new Moment(time, Mention.sequence(row));

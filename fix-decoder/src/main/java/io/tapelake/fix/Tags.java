@@ -2,6 +2,9 @@ package io.tapelake.fix;
 
 /** Tag numbers. */
 final class Tags {
+  /** Above every tag that is named or listed here, and every secret one. */
+  static final int INDEXED = 1500;
+
   static final int NONE = 0;
   static final int ACCOUNT = 1;
   static final int BEGIN_STRING = 8;

@@ -108,7 +108,7 @@ final class Translator {
 
     Instruments.venue(fields, Tags.EX_DESTINATION);
     Instruments.venue(fields, Tags.MARKET_ID);
-    readOrder(fields);
+    readOrder(fields, type);
     readOutcome(fields, type);
   }
 
@@ -123,18 +123,19 @@ final class Translator {
         stated, defaultVersions.getOrDefault(header.session(), begin));
   }
 
-  private static void readOrder(Fields fields) {
+  private static void readOrder(Fields fields, EventType type) {
     Event event = fields.event();
-    fields.text(Column.CLIENT_ORDER_ID, Tags.CL_ORD_ID);
-    fields.text(Column.CLIENT_ORDER_ID, Tags.BUSINESS_REJECT_REF_ID);
+    fields.id(Column.CLIENT_ORDER_ID, Tags.CL_ORD_ID);
+    fields.id(Column.CLIENT_ORDER_ID, Tags.BUSINESS_REJECT_REF_ID);
     // A request that names order "0" means it. On a report, that is how CME says "none".
-    String previous = fields.peek(Tags.ORIG_CL_ORD_ID);
-    if (Ids.isReal(previous) || ("0".equals(previous) && EventType.of(event).isRequest())) {
-      fields.text(Column.PREVIOUS_CLIENT_ORDER_ID, Tags.ORIG_CL_ORD_ID);
+    String previous = fields.peekId(Tags.ORIG_CL_ORD_ID);
+    if (Ids.isReal(previous) || ("0".equals(previous) && type.isRequest())) {
+      fields.take(Column.PREVIOUS_CLIENT_ORDER_ID, Tags.ORIG_CL_ORD_ID, previous);
     }
 
-    if (Ids.isReal(fields.peek(Tags.ORDER_ID))) {
-      fields.text(Column.VENUE_ORDER_ID, Tags.ORDER_ID);
+    String venueOrderId = fields.peekId(Tags.ORDER_ID);
+    if (Ids.isReal(venueOrderId)) {
+      fields.take(Column.VENUE_ORDER_ID, Tags.ORDER_ID, venueOrderId);
     }
 
     requireCode(fields, Column.SIDE, Tags.SIDE, Codes.SIDE);
@@ -156,10 +157,10 @@ final class Translator {
 
   private static void readOutcome(Fields fields, EventType type) {
     Event event = fields.event();
-    fields.text(Column.EXEC_ID, Tags.SIDE_EXEC_ID);
-    fields.text(Column.EXEC_ID, Tags.EXEC_ID);
-    fields.text(Column.REF_EXEC_ID, Tags.EXEC_REF_ID);
-    fields.text(Column.MATCH_ID, Tags.MATCH_ID);
+    fields.id(Column.EXEC_ID, Tags.SIDE_EXEC_ID);
+    fields.id(Column.EXEC_ID, Tags.EXEC_ID);
+    fields.id(Column.REF_EXEC_ID, Tags.EXEC_REF_ID);
+    fields.id(Column.MATCH_ID, Tags.MATCH_ID);
     fields.guess(Column.MATCH_ID, Tags.TRADE_ID);
     requireCode(fields, Column.ORDER_STATUS, Tags.ORD_STATUS, Codes.ORDER_STATUS);
     fields.decimal(Column.LEAVES_QUANTITY, Tags.LEAVES_QTY);
@@ -195,7 +196,7 @@ final class Translator {
   private void link(Fields fields, Header header, EventType type, LocalDate day, long fingerprint) {
     Event event = fields.event();
     int clientTag = type.isRequest() ? Tags.ON_BEHALF_OF : Tags.DELIVER_TO;
-    Mention mention = Mention.of(event, header, fields.peek(clientTag), day, fingerprint);
+    Mention mention = Mention.of(event, type, header, fields.peek(clientTag), day, fingerprint);
     Chain chain = chains.resolve(mention, event);
     event.set(Column.ORDER_ID, chain.id());
     event.set(Column.INITIATOR, initiator(fields, mention, chain));

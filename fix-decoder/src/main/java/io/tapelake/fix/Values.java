@@ -2,8 +2,7 @@ package io.tapelake.fix;
 
 import io.tapelake.events.Decimals;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.util.stream.IntStream;
 
 /** Exact readings of FIX's numbers, dates and times. */
 final class Values {
@@ -15,9 +14,16 @@ final class Values {
   static final int NANOSECOND_TIME_LENGTH = "YYYYMMDD-HH:MM:SS.sssssssss".length();
 
   private static final int TIME_LENGTH = "YYYYMMDD-HH:MM:SS".length();
+  private static final int FIRST_YEAR = 1970;
 
   // Nanoseconds since 1970 fill a long in 2262.
   private static final int LAST_YEAR = 2261;
+
+  /** In days since 1970, through the month after the last. */
+  private static final int[] MONTH_STARTS =
+      IntStream.rangeClosed(0, 12 * (LAST_YEAR + 1 - FIRST_YEAR))
+          .map(months -> (int) LocalDate.EPOCH.plusMonths(months).toEpochDay())
+          .toArray();
 
   private Values() {}
 
@@ -59,19 +65,18 @@ final class Values {
 
   /** Days since 1970 of the date that the value starts with, or {@link #INVALID}. */
   static long date(byte[] in, int from, int to) {
-    long digits = to - from < DATE_LENGTH ? -1 : Syntax.number(in, from, from + DATE_LENGTH);
-    int year = (int) (digits / 10_000);
-    int month = (int) (digits / 100 % 100);
-    int day = (int) (digits % 100);
-    if (year < 1970 || year > LAST_YEAR || month < 1 || month > 12 || day < 1) {
+    long word = Words.of(in, from, to);
+    int digits = Words.digits(word) == DATE_LENGTH ? Words.number(word, DATE_LENGTH) : 0;
+    int year = digits / 10_000;
+    int month = digits / 100 % 100;
+    int day = digits % 100;
+    if (year < FIRST_YEAR || year > LAST_YEAR || month < 1 || month > 12 || day < 1) {
       return INVALID;
     }
 
-    if (day > Month.of(month).length(Year.isLeap(year))) {
-      return INVALID;
-    }
-
-    return LocalDate.of(year, month, day).toEpochDay();
+    int months = 12 * (year - FIRST_YEAR) + month - 1;
+    int date = MONTH_STARTS[months] + day - 1;
+    return date < MONTH_STARTS[months + 1] ? date : INVALID;
   }
 
   /** Nanoseconds since 1970 of a UTCTimestamp with any fraction, or {@link #INVALID}. */
@@ -85,9 +90,9 @@ final class Values {
     }
 
     long day = date(in, from, end);
-    long hour = Syntax.number(in, from + 9, from + 11);
-    long minute = Syntax.number(in, from + 12, from + 14);
-    long second = Syntax.number(in, from + 15, from + 17);
+    long hour = twoDigits(in, from + 9);
+    long minute = twoDigits(in, from + 12);
+    long second = twoDigits(in, from + 15);
     long nanos = fraction(in, from + TIME_LENGTH, end);
     if (day == INVALID || (hour | minute | second | nanos) < 0) {
       return INVALID;
@@ -102,22 +107,26 @@ final class Values {
     return day * DAY + (hour * 60 + minute) * 60 * SECOND + inMinute;
   }
 
+  private static int twoDigits(byte[] in, int at) {
+    boolean digits = Syntax.isDigit(in[at]) && Syntax.isDigit(in[at + 1]);
+    return digits ? 10 * (in[at] - '0') + (in[at + 1] - '0') : -1;
+  }
+
   private static long fraction(byte[] in, int from, int to) {
     if (from < to && (in[from] != '.' || from + 1 == to)) {
       return -1;
     }
 
-    long nanos = 0;
-    long unit = SECOND;
-    for (int i = from + 1; i < to; i++) {
+    long word = Words.of(in, from + 1, to);
+    int digits = Words.digits(word);
+    for (int i = from + 1 + digits; i < to; i++) {
       if (!Syntax.isDigit(in[i])) {
         return -1;
       }
-
-      unit /= 10;
-      nanos += unit * (in[i] - '0');
     }
 
-    return nanos;
+    // The first eight digits count tens of nanoseconds, once those that are absent read as zeros.
+    long tens = Words.number(word | Words.ZEROS, Long.BYTES);
+    return 10 * tens + (to - from > 9 ? in[from + 9] - '0' : 0);
   }
 }
