@@ -19,6 +19,9 @@ import java.util.Set;
  * gives one {@code market_data} event. Memory follows the live orders, not the file's size.
  */
 public final class ItchFile implements FileFormat {
+  // About 32 messages.
+  private static final int PREFETCH_BYTES = 1 << 10;
+
   /** Holds no state, so one instance serves any number of files and threads. */
   public ItchFile() {}
 
@@ -53,6 +56,7 @@ public final class ItchFile implements FileFormat {
     BinaryFile file = new BinaryFile(window);
     ItchDecoder decoder = new ItchDecoder(day);
     long sequence = 0;
+    long prefetchAt = 0;
     for (BinaryFile.Frame frame = file.next(); frame != BinaryFile.Frame.END; frame = file.next()) {
       Slice bytes = file.bytes();
       origin.next(channel, ++sequence, file.position(), bytes.fingerprint());
@@ -68,6 +72,11 @@ public final class ItchFile implements FileFormat {
         }
 
         sink.events(origin, events);
+      }
+
+      if (window.position() >= prefetchAt) {
+        decoder.orders().prefetch(window.buffered(PREFETCH_BYTES + ItchLengths.LONGEST));
+        prefetchAt = window.position() + PREFETCH_BYTES;
       }
     }
   }

@@ -3,30 +3,25 @@ package io.tapelake.nasdaq;
 import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
 import io.tapelake.events.Event;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the ITCH messages that change the book, and remembers the live orders that they name. */
 final class ItchOrders {
   static final Codes SIDES = new Codes("BUY=B", "SELL=S");
 
+  // A participant's four spaces, and a letter that names no side.
+  private static final long NO_PARTICIPANT = 0x2020_2020;
+  private static final int NO_SIDE = ' ';
+
+  private static final int FRAME_TO_REFERENCES = 2 + 27;
+
   private final ItchTexts texts;
   private final Event event;
   private final Slice message;
-  private final Long2ObjectOpenHashMap<Order> live = new Long2ObjectOpenHashMap<>(1 << 12);
+  private final LiveOrders live = new LiveOrders();
 
-  // Dead orders are reused, so a steady feed allocates nothing.
-  private final ArrayDeque<Order> spare = new ArrayDeque<>();
-
-  private static final class Order {
-    ItchTexts.@Nullable Instrument instrument;
-    @Nullable String side;
-    @Nullable String participant;
-    int locate;
-    long price;
-    long shares;
-  }
+  // The order that the message concerns.
+  private final LiveOrders.Order order = new LiveOrders.Order();
 
   /** Each call reads what the slice then shows, and fills the event. */
   ItchOrders(ItchTexts texts, Slice message, Event event) {
@@ -48,38 +43,47 @@ final class ItchOrders {
       int locate,
       long price,
       long shares) {
-    Order order = new Order();
-    order.instrument = instrument;
-    order.side = side;
-    order.participant = participant;
+    setInstrument(instrument);
+    order.side = side == null ? NO_SIDE : side.charAt(0);
+    order.participant = participant == null ? NO_PARTICIPANT : ItchTexts.padded(participant).u32(0);
     order.locate = locate;
-    order.price = price;
+    order.price = price / Numbers.PRICE_UNIT;
     order.shares = shares;
     live.put(reference, order);
   }
 
-  void forget(long reference) {
-    Order order = live.remove(reference);
-    if (order != null) {
-      spare.push(order);
+  /**
+   * Fetches the orders and instruments that these BinaryFILE frames name, all at once. It is only a
+   * hint: bytes of any kind change nothing.
+   */
+  void prefetch(Slice frames) {
+    for (int at = 0; at + FRAME_TO_REFERENCES <= frames.length(); at += 2 + frames.u16(at)) {
+      texts.prefetch(frames.u16(at + 2 + 1));
+      live.prefetch(frames.u64(at + 2 + 11));
+      if (frames.u8(at + 2) == 'U') {
+        live.prefetch(frames.u64(at + 2 + 19));
+      }
     }
   }
 
+  void forget(long reference) {
+    live.remove(reference, order);
+  }
+
   void add() {
-    Order order = blank();
-    order.instrument = texts.instrument(message, 24);
-    order.side = SIDES.name(message.u8(19));
-    order.participant = message.u8(0) == 'F' ? texts.word(message, 36, 4) : null;
-    open(order, 11, 20, 32);
-    SIDES.set(event, Column.SIDE, message.u8(19));
+    setInstrument(texts.instrument(message, 24));
+    order.side = message.u8(19);
+    order.participant = message.u8(0) == 'F' ? message.u32(36) : NO_PARTICIPANT;
+    order.locate = message.u16(1);
+    open(11, 20, 32);
+    SIDES.set(event, Column.SIDE, order.side);
   }
 
   /** An execution or a partial cancel. */
   void reduce() {
     long reference = identifier(Column.ORDER_REFERENCE, 11);
     long shares = quantity(19);
-    Order order = live.get(reference);
-    if (order == null) {
+    if (!live.get(reference, order)) {
       describeUnknown();
       return;
     }
@@ -89,16 +93,17 @@ final class ItchOrders {
     }
 
     order.shares = Math.max(order.shares - shares, 0);
-    check(order);
-    describe(order);
+    check();
+    describe();
     if (order.shares == 0) {
-      spare.push(live.remove(reference));
+      forget(reference);
+    } else {
+      live.put(reference, order);
     }
   }
 
   void delete() {
-    Order order = live.remove(identifier(Column.ORDER_REFERENCE, 11));
-    if (order == null) {
+    if (!live.remove(identifier(Column.ORDER_REFERENCE, 11), order)) {
       describeUnknown();
       event.set(Column.LEAVES_QUANTITY, 0);
       return;
@@ -106,25 +111,25 @@ final class ItchOrders {
 
     event.set(Column.QUANTITY, order.shares * Decimals.ONE);
     order.shares = 0;
-    check(order);
-    describe(order);
-    spare.push(order);
+    check();
+    describe();
   }
 
   void replace() {
-    Order order = live.remove(identifier(Column.PREVIOUS_ORDER_REFERENCE, 11));
-    if (order == null) {
+    if (live.remove(identifier(Column.PREVIOUS_ORDER_REFERENCE, 11), order)) {
+      check();
+      event.set(Column.PRICE, order.price * Numbers.PRICE_UNIT);
+      reprice(31);
+    } else {
       // The new order is still worth following: everything but its side is known.
       event.flag(Flags.UNKNOWN_ORDER);
-      order = blank();
-      order.instrument = texts.located(message);
-    } else {
-      check(order);
-      event.set(Column.PRICE, order.price);
-      reprice(31);
+      setInstrument(texts.located(message));
+      order.side = NO_SIDE;
+      order.participant = NO_PARTICIPANT;
+      order.locate = message.u16(1);
     }
 
-    open(order, 19, 27, 31);
+    open(19, 27, 31);
   }
 
   /** Sets the price from the message, and keeps the order's own as the resting price. */
@@ -166,30 +171,33 @@ final class ItchOrders {
     }
   }
 
-  private void open(Order order, int referenceAt, int sharesAt, int priceAt) {
+  private void open(int referenceAt, int sharesAt, int priceAt) {
     order.shares = quantity(sharesAt);
-    order.price = message.u32(priceAt) * Numbers.PRICE_UNIT;
-    if (live.put(identifier(Column.ORDER_REFERENCE, referenceAt), order) != null) {
+    order.price = message.u32(priceAt);
+    if (live.put(identifier(Column.ORDER_REFERENCE, referenceAt), order)) {
       event.flag(Flags.DUPLICATE_ORDER);
     }
 
-    describe(order);
+    describe();
   }
 
-  private void describe(Order order) {
-    if (order.instrument != null) {
-      order.instrument.describe(event);
+  private void describe() {
+    if (order.hasStock) {
+      texts.instrument(order.locate, order.stock).describe(event);
+    }
+
+    if (order.participant != NO_PARTICIPANT) {
+      event.set(Column.PARTICIPANT, texts.word(order.participant, 4));
     }
 
     event
-        .set(Column.SIDE, order.side)
-        .set(Column.PARTICIPANT, order.participant)
-        .set(Column.PRICE, order.price)
+        .set(Column.SIDE, SIDES.name(order.side))
+        .set(Column.PRICE, order.price * Numbers.PRICE_UNIT)
         .set(Column.LEAVES_QUANTITY, order.shares * Decimals.ONE);
   }
 
-  private void check(Order order) {
-    if (order.side == null) {
+  private void check() {
+    if (SIDES.name(order.side) == null) {
       event.flag(Flags.UNKNOWN_SIDE);
     }
 
@@ -203,11 +211,8 @@ final class ItchOrders {
     describeLocated();
   }
 
-  private Order blank() {
-    Order order = spare.isEmpty() ? new Order() : spare.pop();
-    order.side = null;
-    order.participant = null;
-    order.locate = message.u16(1);
-    return order;
+  private void setInstrument(ItchTexts.@Nullable Instrument instrument) {
+    order.hasStock = instrument != null;
+    order.stock = instrument == null ? 0 : instrument.stock();
   }
 }

@@ -26,6 +26,11 @@ final class Window {
       fill(count);
     }
 
+    return buffered(count);
+  }
+
+  /** Like {@link #peek}, but only bytes that have been read already, so it never waits. */
+  Slice buffered(int count) {
     return ahead.wrap(buffer, start, Math.min(count, end - start));
   }
 
