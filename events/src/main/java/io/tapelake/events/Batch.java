@@ -1,9 +1,8 @@
 package io.tapelake.events;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 import io.tapelake.events.v1.EventBatch;
-import io.tapelake.events.v1.PackedColumn;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -41,11 +40,19 @@ public final class Batch {
    */
   public static Batch parse(
       EventTable table, byte[] value, String topic, int partition, long offset) {
-    EventBatch packed = parseHeader(table, value);
+    EventBatch.Builder header = EventBatch.newBuilder();
+    List<WireColumn> columns;
+    try {
+      columns = WireColumn.readAll(value, header);
+    } catch (IOException e) {
+      throw BatchException.notProtobuf();
+    }
+
+    EventBatch packed = checked(table, header.build());
     Batch batch = new Batch(table, packed);
     ColumnUnpacker unpacker = new ColumnUnpacker(packed);
-    for (PackedColumn values : packed.getColumnsList()) {
-      Column column = table.column(values.getName());
+    for (WireColumn values : columns) {
+      Column column = table.column(values.rest().getName());
       if (column == null || column.isDerived()) {
         throw new BatchException("it has a column that no batch of " + table.tableName() + " has");
       }
@@ -153,14 +160,7 @@ public final class Batch {
     columns.put(column, ColumnValues.uniform(rowCount, value));
   }
 
-  private static EventBatch parseHeader(EventTable table, byte[] value) {
-    EventBatch batch;
-    try {
-      batch = EventBatch.parseFrom(value);
-    } catch (InvalidProtocolBufferException e) {
-      throw new BatchException("it is not a protobuf EventBatch");
-    }
-
+  private static EventBatch checked(EventTable table, EventBatch batch) {
     if (batch.getContractVersion() == 0 || !batch.getTable().equals(table.tableName())) {
       throw new BatchException("it is not a batch of " + table.tableName());
     }

@@ -1,15 +1,20 @@
 package io.tapelake.events;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnsafeByteOperations;
 import io.tapelake.events.v1.EventBatch;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Packs events of one table into columns. It can be used again after {@link #take}. */
+/** Packs events of one table into columns. It can be used again after {@link #pack}. */
 public final class BatchBuilder {
   private static final int FULL_ROWS = 4096;
   private static final int FULL_BYTES = 768 << 10;
@@ -24,6 +29,19 @@ public final class BatchBuilder {
   private final List<ByteString> dictionary = new ArrayList<>();
   private int rowCount;
   private int bytes;
+
+  /**
+   * An {@code EventBatch} in two parts.
+   *
+   * @param header every field but the columns
+   * @param columns that field, encoded
+   */
+  public record Packed(EventBatch.Builder header, ByteString columns) {
+    /** The value of a Kafka record. */
+    public byte[] toByteArray() {
+      return header.build().toByteString().concat(columns).toByteArray();
+    }
+  }
 
   public BatchBuilder(EventTable table) {
     this.table = table;
@@ -41,12 +59,12 @@ public final class BatchBuilder {
     for (int word = 0; word < Slots.WORDS; word++) {
       for (long bits = Slots.NUMBERS.in(event, word); bits != 0; bits &= bits - 1) {
         int slot = Slots.lowest(word, bits);
-        startRow(slot).add(event.numberAt(slot));
+        startRow(slot).addNumber(event.numberAt(slot));
       }
 
       for (long bits = Slots.TEXTS.in(event, word); bits != 0; bits &= bits - 1) {
         int slot = Slots.lowest(word, bits);
-        startRow(slot).add(code(event.textAt(slot)));
+        startRow(slot).addCode(code(event.textAt(slot)));
       }
 
       for (long bits = Slots.OTHERS.in(event, word); bits != 0; bits &= bits - 1) {
@@ -70,24 +88,47 @@ public final class BatchBuilder {
   }
 
   /** The rows added so far, for the caller to give a channel, a shard and a publish time. */
-  public EventBatch.Builder take() {
-    EventBatch.Builder batch =
+  public Packed pack() {
+    EventBatch.Builder header =
         EventBatch.newBuilder()
             .setContractVersion(Batch.CONTRACT_VERSION)
             .setTable(table.tableName())
             .setRowCount(rowCount)
             .addAllDictionary(dictionary);
-    for (ColumnPacker packer : packers) {
-      if (packer != null && !packer.isEmpty()) {
-        batch.addColumns(packer.take(rowCount));
-      }
-    }
-
+    List<ColumnPacker> used =
+        Arrays.stream(packers).filter(packer -> packer != null && !packer.isEmpty()).toList();
+    ByteString columns = encode(used.stream().map(packer -> packer.finish(rowCount)).toList());
+    used.forEach(ColumnPacker::clear);
     codes.clear();
     dictionary.clear();
     rowCount = 0;
     bytes = 0;
-    return batch;
+    return new Packed(header, columns);
+  }
+
+  /** As {@link #pack}, but as one message, which is slower to write. */
+  public EventBatch.Builder take() {
+    Packed packed = pack();
+    try {
+      return packed.header().mergeFrom(packed.columns());
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static ByteString encode(List<WireColumn> columns) {
+    byte[] encoded = new byte[columns.stream().mapToInt(WireColumn::fieldSize).sum()];
+    CodedOutputStream out = CodedOutputStream.newInstance(encoded);
+    try {
+      for (WireColumn column : columns) {
+        column.writeTo(out);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+
+    out.checkNoSpaceLeft();
+    return UnsafeByteOperations.unsafeWrap(encoded);
   }
 
   private ColumnPacker startRow(int slot) {
@@ -104,14 +145,14 @@ public final class BatchBuilder {
   private void addOther(Event event, Column column) {
     ColumnPacker packer = startRow(column.slot());
     if (column.type() == ColumnType.BYTES) {
-      packer.add(code(Objects.requireNonNull(event.bytes(column))));
+      packer.addCode(code(Objects.requireNonNull(event.bytes(column))));
       return;
     }
 
     List<String> strings = event.strings(column);
     packer.addSize(strings.size());
     for (String string : strings) {
-      packer.add(code(string));
+      packer.addCode(code(string));
     }
 
     bytes += BYTES_PER_VALUE * strings.size();

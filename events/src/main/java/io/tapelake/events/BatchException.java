@@ -6,6 +6,10 @@ public class BatchException extends TapelakeException {
     super(message);
   }
 
+  static BatchException notProtobuf() {
+    return new BatchException("it is not a protobuf EventBatch");
+  }
+
   /** The batch may be valid, but only a later release can tell. */
   public static final class NewerContract extends BatchException {
     NewerContract(String message) {

@@ -1,34 +1,50 @@
 package io.tapelake.events;
 
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.UnsafeByteOperations;
 import io.tapelake.events.v1.PackedColumn;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 
-/** Gathers one column of a batch: numbers, or codes into the batch's dictionary. */
+/**
+ * Gathers one column of a batch: numbers, or codes into the batch's dictionary. They are encoded as
+ * they come, which keeps all shards' open batches within the processor's cache.
+ */
 final class ColumnPacker {
   private final Column column;
-  private final LongArrayList values = new LongArrayList();
+  private final Varints values = new Varints();
   private final IntArrayList sizes = new IntArrayList();
-  private long[] present = new long[1];
+
+  // The latest run of rows with a value is not yet among the bits.
+  private final BitSet present = new BitSet();
+  private int runStart;
+  private int runEnd;
+
+  private long previous;
+  private long min = Long.MAX_VALUE;
+  private long max = Long.MIN_VALUE;
 
   ColumnPacker(Column column) {
     this.column = column;
   }
 
   void startRow(int row) {
-    int word = row >>> 6;
-    if (word >= present.length) {
-      this.present = Arrays.copyOf(present, word * 2);
+    if (row != runEnd) {
+      present.set(runStart, runEnd);
+      this.runStart = row;
     }
 
-    present[word] |= 1L << row;
+    this.runEnd = row + 1;
   }
 
-  void add(long value) {
-    values.add(value);
+  void addNumber(long number) {
+    values.add(CodedOutputStream.encodeZigZag64(number - previous));
+    note(number);
+  }
+
+  void addCode(int code) {
+    values.add(code);
+    note(code);
   }
 
   void addSize(int size) {
@@ -36,57 +52,48 @@ final class ColumnPacker {
   }
 
   boolean isEmpty() {
-    return values.isEmpty() && sizes.isEmpty();
+    return runEnd == 0;
   }
 
-  PackedColumn take(int rowCount) {
-    PackedColumn.Builder packed = PackedColumn.newBuilder().setName(column.columnName());
-    int rows = column.type().isRepeated() ? sizes.size() : values.size();
-    if (rows < rowCount) {
-      packed.setPresent(UnsafeByteOperations.unsafeWrap(BitSet.valueOf(present).toByteArray()));
+  /** Ends the column. The result is valid until {@link #clear}. */
+  WireColumn finish(int rowCount) {
+    ColumnType type = column.type();
+    PackedColumn.Builder rest = PackedColumn.newBuilder().setName(column.columnName());
+    if (runStart > 0 || runEnd < rowCount) {
+      present.set(runStart, runEnd);
+      rest.setPresent(UnsafeByteOperations.unsafeWrap(present.toByteArray()));
     }
 
-    int count = !column.type().isRepeated() && isUniform() ? 1 : values.size();
-    if (column.type().isNumber()) {
-      packDeltas(packed, count);
-    } else {
-      for (int i = 0; i < count; i++) {
-        packed.addCodes((int) values.getLong(i));
-      }
-
-      for (int i = 0; i < sizes.size(); i++) {
-        packed.addSizes(sizes.getInt(i));
-      }
+    if (type.isNumber() && !(type.holds(min) && type.holds(max))) {
+      throw new IllegalArgumentException(
+          "Cannot store " + (type.holds(min) ? max : min) + " in " + column.columnName());
     }
 
-    Arrays.fill(present, 0);
+    if (min == max && !type.isRepeated()) {
+      values.clear();
+      values.add(type.isNumber() ? CodedOutputStream.encodeZigZag64(min) : min);
+    }
+
+    sizes.forEach(rest::addSizes);
+    return type.isNumber()
+        ? new WireColumn(rest.build(), values, new Varints())
+        : new WireColumn(rest.build(), new Varints(), values);
+  }
+
+  void clear() {
     values.clear();
     sizes.clear();
-    return packed.build();
+    present.clear();
+    this.runStart = 0;
+    this.runEnd = 0;
+    this.previous = 0;
+    this.min = Long.MAX_VALUE;
+    this.max = Long.MIN_VALUE;
   }
 
-  private void packDeltas(PackedColumn.Builder packed, int count) {
-    ColumnType type = column.type();
-    long previous = 0;
-    for (int i = 0; i < count; i++) {
-      long value = values.getLong(i);
-      if (!type.holds(value)) {
-        throw new IllegalArgumentException("Cannot store " + value + " in " + column.columnName());
-      }
-
-      packed.addDeltas(value - previous);
-      previous = value;
-    }
-  }
-
-  private boolean isUniform() {
-    long first = values.getLong(0);
-    for (int i = 1; i < values.size(); i++) {
-      if (values.getLong(i) != first) {
-        return false;
-      }
-    }
-
-    return true;
+  private void note(long value) {
+    this.previous = value;
+    this.min = Math.min(min, value);
+    this.max = Math.max(max, value);
   }
 }

@@ -1,6 +1,7 @@
 package io.tapelake.events;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
 import io.tapelake.events.v1.EventBatch;
 import io.tapelake.events.v1.PackedColumn;
 import java.util.BitSet;
@@ -28,7 +29,8 @@ final class ColumnUnpacker {
     }
   }
 
-  ColumnValues unpack(Column column, PackedColumn packed) {
+  ColumnValues unpack(Column column, WireColumn wire) {
+    PackedColumn packed = wire.rest();
     long[] present = null;
     int rows = rowCount;
     if (!packed.getPresent().isEmpty()) {
@@ -39,30 +41,36 @@ final class ColumnUnpacker {
     }
 
     ColumnType type = column.type();
-    int count = type.isNumber() ? packed.getDeltasCount() : packed.getCodesCount();
     require(
-        packed.getDeltasCount() + packed.getCodesCount() == count
+        (type.isNumber() ? wire.codes() : wire.deltas()).isEmpty()
             && (type.isRepeated() || packed.getSizesCount() == 0),
         column,
         "has values of another type");
+    long[] values = (type.isNumber() ? wire.deltas() : wire.codes()).values();
+    int count = values.length;
     if (type.isRepeated()) {
-      int[] starts = starts(column, packed, rows);
-      return new ColumnValues(present, rows, codes(column, packed, 1), starts);
+      int[] starts = starts(column, packed, rows, count);
+      checkCodes(column, values, 1);
+      return new ColumnValues(present, rows, values, starts);
     }
 
     require(count == rows || count == 1, column, "has too many or too few values");
-    long[] values =
-        type.isNumber() ? numbers(column, packed) : codes(column, packed, count == 1 ? rows : 1);
+    if (type.isNumber()) {
+      addUp(column, values);
+    } else {
+      checkCodes(column, values, count == 1 ? rows : 1);
+    }
+
     return new ColumnValues(present, rows, values, null);
   }
 
-  private static long[] numbers(Column column, PackedColumn packed) {
-    long[] numbers = new long[packed.getDeltasCount()];
+  /** Turns zigzag differences into the numbers. */
+  private static void addUp(Column column, long[] numbers) {
     long number = 0;
     long min = 0;
     long max = 0;
     for (int i = 0; i < numbers.length; i++) {
-      number += packed.getDeltas(i);
+      number += CodedInputStream.decodeZigZag64(numbers[i]);
       numbers[i] = number;
       min = Math.min(min, number);
       max = Math.max(max, number);
@@ -70,37 +78,32 @@ final class ColumnUnpacker {
 
     require(
         column.type().holds(min) && column.type().holds(max), column, "has a number out of range");
-    return numbers;
   }
 
-  private long[] codes(Column column, PackedColumn packed, int usesOfEach) {
+  private void checkCodes(Column column, long[] codes, int usesOfEach) {
     boolean isBinary = column.type() == ColumnType.BYTES;
-    long[] codes = new long[packed.getCodesCount()];
     long bytes = 0;
-    for (int i = 0; i < codes.length; i++) {
-      int code = packed.getCodes(i);
+    for (long code : codes) {
       require(code >= 0 && code < entrySizes.length, column, "refers past the dictionary");
-      require(isBinary || entryIsText[code], column, "has text that is not UTF-8");
-      bytes += entrySizes[code];
-      codes[i] = code;
+      require(isBinary || entryIsText[(int) code], column, "has text that is not UTF-8");
+      bytes += entrySizes[(int) code];
     }
 
     expandedBytes += bytes * usesOfEach;
     require(expandedBytes <= MAX_EXPANDED_BYTES, column, "takes the rows past 64 MiB");
-    return codes;
   }
 
-  private static int[] starts(Column column, PackedColumn packed, int rows) {
+  private static int[] starts(Column column, PackedColumn packed, int rows, int codes) {
     require(packed.getSizesCount() == rows, column, "has too many or too few sizes");
     int[] starts = new int[rows + 1];
     for (int i = 0; i < rows; i++) {
       int size = packed.getSizes(i);
-      require(size > 0 && size <= packed.getCodesCount() - starts[i], column, "has a wrong size");
+      require(size > 0 && size <= codes - starts[i], column, "has a wrong size");
       require(column.type() == ColumnType.LIST || size % 2 == 0, column, "has a key but no value");
       starts[i + 1] = starts[i] + size;
     }
 
-    require(starts[rows] == packed.getCodesCount(), column, "has values that belong to no row");
+    require(starts[rows] == codes, column, "has values that belong to no row");
     return starts;
   }
 

@@ -1,5 +1,6 @@
 package io.tapelake.events.kafka;
 
+import io.tapelake.events.BatchBuilder;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.Shards;
@@ -96,14 +97,13 @@ final class ChannelOutbox {
     rows.forEach(
         (table, tableRows) -> {
           String topic = topics.apply(table);
-          for (EventBatch.Builder batch : tableRows.finish()) {
-            batch.setPublishNs(publishNs);
-            byte[] value = batch.build().toByteArray();
+          for (BatchBuilder.Packed batch : tableRows.finish()) {
+            EventBatch.Builder header = batch.header().setPublishNs(publishNs);
             ProducerRecord<byte[], byte[]> record =
-                new ProducerRecord<>(topic, batch.getShard(), null, value);
+                new ProducerRecord<>(topic, header.getShard(), null, batch.toByteArray());
             record.headers().add(Contract.VERSION_HEADER, VERSION);
             Future<RecordMetadata> sent = producer.send(record);
-            if (batch.getRowCount() > 0) {
+            if (header.getRowCount() > 0) {
               sentRows.add(sent);
             }
           }

@@ -1,11 +1,11 @@
 package io.tapelake.events.kafka;
 
 import io.tapelake.events.BatchBuilder;
+import io.tapelake.events.BatchBuilder.Packed;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.Shards;
-import io.tapelake.events.v1.EventBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +16,7 @@ final class ShardedRows {
 
   private final String channel;
   private final BatchBuilder[] builders;
-  private final List<EventBatch.Builder> full = new ArrayList<>();
+  private final List<Packed> full = new ArrayList<>();
   private long latestNs = NO_TIME;
 
   ShardedRows(EventTable table, String channel, int shards) {
@@ -41,11 +41,13 @@ final class ShardedRows {
   }
 
   /** All batches in order. Each shard's last has the heartbeat, even if that is all it has. */
-  List<EventBatch.Builder> finish() {
-    List<EventBatch.Builder> batches = new ArrayList<>(full);
+  List<Packed> finish() {
+    List<Packed> batches = new ArrayList<>(full);
     for (int shard = 0; shard < builders.length; shard++) {
       if (latestNs != NO_TIME) {
-        batches.add(take(shard).setHeartbeatNs(latestNs));
+        Packed last = take(shard);
+        last.header().setHeartbeatNs(latestNs);
+        batches.add(last);
       } else if (!builders[shard].isEmpty()) {
         batches.add(take(shard));
       }
@@ -54,11 +56,9 @@ final class ShardedRows {
     return batches;
   }
 
-  private EventBatch.Builder take(int shard) {
-    return builders[shard]
-        .take()
-        .setChannel(channel)
-        .setShard(shard)
-        .setShardCount(builders.length);
+  private Packed take(int shard) {
+    Packed batch = builders[shard].pack();
+    batch.header().setChannel(channel).setShard(shard).setShardCount(builders.length);
+    return batch;
   }
 }
