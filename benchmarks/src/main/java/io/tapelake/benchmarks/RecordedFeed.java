@@ -34,13 +34,14 @@ final class RecordedFeed implements FaultlessSink {
 
   void play(Intake intake, Timetable timetable) {
     int next = 0;
+    CommitPace pace = new CommitPace();
     while (next < messages.size()) {
       LockSupport.parkNanos(timetable.dueNanos(messages.get(next).tsNs()) - System.nanoTime());
-      long deadline = System.nanoTime() + CommitPace.LONGEST_NANOS;
+      pace.resume();
       for (; next < messages.size(); next++) {
         Message message = messages.get(next);
         long now = System.nanoTime();
-        if (timetable.dueNanos(message.tsNs()) - now > 0 || now - deadline > 0) {
+        if (timetable.dueNanos(message.tsNs()) - now > 0 || pace.isOverdue()) {
           break;
         }
 
@@ -51,11 +52,7 @@ final class RecordedFeed implements FaultlessSink {
         }
       }
 
-      long started = System.nanoTime();
-      intake.commit();
-      if (started - deadline < 0) {
-        CommitPace.rest(started);
-      }
+      pace.commit(intake::commit, !pace.isOverdue());
     }
   }
 

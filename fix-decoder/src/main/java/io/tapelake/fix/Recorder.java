@@ -127,23 +127,17 @@ final class Recorder {
   private void run() {
     Throwable failure = null;
     try (decoder) {
-      long commitNanos = 0;
+      CommitPace pace = new CommitPace();
       while (!stopping) {
         Step step = steps.take();
-        // With a slow Kafka, a fixed interval would leave almost no time to work off a backlog.
-        long deadline = System.nanoTime() + Math.max(CommitPace.LONGEST_NANOS, 2 * commitNanos);
+        pace.resume();
         while (step != null) {
           step.action().run();
           room.release(step.weight());
-          step = System.nanoTime() - deadline < 0 ? steps.poll() : null;
+          step = pace.isOverdue() ? null : steps.poll();
         }
 
-        long started = System.nanoTime();
-        commit();
-        commitNanos = System.nanoTime() - started;
-        if (started - deadline < 0) {
-          CommitPace.rest(started);
-        }
+        pace.commit(this::commit, !pace.isOverdue());
       }
     } catch (InterruptedException | RuntimeException | Error e) {
       failure = e;

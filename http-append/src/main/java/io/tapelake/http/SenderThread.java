@@ -26,6 +26,7 @@ final class SenderThread {
   private final Session session;
   private final Consumer<String> say;
   private final Thread thread;
+  private final CommitPace pace = new CommitPace();
 
   // Bounded by the number of request threads, each of which waits for its job.
   private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>();
@@ -92,16 +93,16 @@ final class SenderThread {
   private void serve(Job first) {
     List<Job> group = new ArrayList<>();
     List<Reply> replies = new ArrayList<>();
-    long start = System.nanoTime();
+    pace.resume();
     try {
       group.add(first);
       session.turnDay();
       replies.add(session.answer(first.call()));
-      while (System.nanoTime() - start < CommitPace.LONGEST_NANOS && jobs.drainTo(group, 1) > 0) {
+      while (!pace.isOverdue() && jobs.drainTo(group, 1) > 0) {
         replies.add(session.answer(group.get(replies.size()).call()));
       }
 
-      session.commit();
+      pace.commit(session::commit, false);
     } catch (RuntimeException e) {
       fail(group, e);
       return;

@@ -115,7 +115,7 @@ public final class MoldFeed implements LiveFeed {
       throws IOException {
     ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
     Slice datagram = new Slice();
-    long committed = System.nanoTime();
+    CommitPace pace = new CommitPace();
     boolean received = false;
     while (!Thread.currentThread().isInterrupted()) {
       boolean paused = true;
@@ -126,17 +126,11 @@ public final class MoldFeed implements LiveFeed {
         }
       }
 
-      long now = System.nanoTime();
-      receiver.recover(now);
+      receiver.recover(System.nanoTime());
       received |= !paused;
-      if (paused || now - committed > CommitPace.LONGEST_NANOS) {
-        receiver.commit();
-        if (paused && received) {
-          CommitPace.rest(now);
-        }
-
+      if (paused || pace.isOverdue()) {
+        pace.commit(receiver::commit, paused && received);
         received = false;
-        committed = System.nanoTime();
       }
 
       if (paused) {

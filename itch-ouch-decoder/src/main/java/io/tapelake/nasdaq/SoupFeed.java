@@ -212,7 +212,7 @@ public final class SoupFeed implements LiveFeed {
       }
 
       current.next = first;
-      long committed = System.nanoTime();
+      CommitPace pace = new CommitPace();
       while (!Thread.interrupted()) {
         int type = client.poll();
         if (type == Soup.SEQUENCED) {
@@ -223,15 +223,9 @@ public final class SoupFeed implements LiveFeed {
           throw new IOException("session " + current.name + " has ended");
         }
 
-        long now = System.nanoTime();
-        boolean overdue = now - committed > CommitPace.LONGEST_NANOS;
+        boolean overdue = pace.isOverdue();
         if (overdue || !client.hasInput()) {
-          current.sink.commit();
-          if (type == Soup.SEQUENCED && !overdue) {
-            CommitPace.rest(now);
-          }
-
-          committed = System.nanoTime();
+          pace.commit(current.sink::commit, type == Soup.SEQUENCED && !overdue);
         }
       }
 

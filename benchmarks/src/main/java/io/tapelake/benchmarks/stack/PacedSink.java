@@ -10,14 +10,9 @@ import io.tapelake.events.live.CommitPace;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * Holds each message until it is due, and commits when the input pauses. If it does not pause, the
- * time between commits grows with what a commit takes.
- */
+/** Holds each message until it is due, and commits as the live feeds do. */
 final class PacedSink implements FaultlessSink {
-  // With a slow Kafka, a fixed interval would leave almost no time to work off a backlog.
-  private static final int READING_PER_COMMITTING = 8;
-
+  private final CommitPace pace = new CommitPace();
   private final Intake intake;
   private final Consumer<Event> enricher;
   private final Schedule schedule;
@@ -27,8 +22,6 @@ final class PacedSink implements FaultlessSink {
   private long latestNs;
   private long waiting;
   private long firstDueNanos;
-  private long longestNanos = CommitPace.LONGEST_NANOS;
-  private long resumedNanos = System.nanoTime();
 
   PacedSink(
       Intake intake, Consumer<Event> enricher, Schedule schedule, EventTable table, Sent sent) {
@@ -43,18 +36,11 @@ final class PacedSink implements FaultlessSink {
   public void events(Origin origin, List<Event> events) {
     this.latestNs = Math.max(latestNs, events.get(0).number(Column.TS_NS));
     long due = schedule.dueNanos(index, latestNs);
-    long now = System.nanoTime();
-    boolean overdue = now - resumedNanos > longestNanos;
-    if (overdue || due - now > 0) {
-      commit();
-      long took = System.nanoTime() - now;
-      this.longestNanos = Math.max(CommitPace.LONGEST_NANOS, READING_PER_COMMITTING * took);
-      if (!overdue) {
-        CommitPace.rest(now);
-      }
-
+    boolean overdue = pace.isOverdue();
+    if (overdue || due - System.nanoTime() > 0) {
+      pace.commit(this::commit, !overdue);
       Waits.until(due);
-      this.resumedNanos = System.nanoTime();
+      pace.resume();
     }
 
     if (waiting == 0) {
