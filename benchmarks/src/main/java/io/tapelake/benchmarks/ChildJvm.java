@@ -1,5 +1,6 @@
 package io.tapelake.benchmarks;
 
+import io.tapelake.deploy.HugePages;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -35,6 +36,7 @@ public final class ChildJvm implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_FLAGS);
+    command.addAll(HugePages.flags());
     command.addAll(moreFlags);
     command.add("-Djava.io.tmpdir=" + scratch);
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));

@@ -96,6 +96,10 @@ record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath,
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.add("-Dfile.encoding=UTF-8");
     command.add("-Djava.io.tmpdir=" + folder.resolve("tmp"));
+    if (service == Service.FLINK || service == Service.TRINO || service == Scheduled.RUN) {
+      command.addAll(HugePages.flags());
+    }
+
     command.addAll(options);
     command.addAll(List.of("@classpath.args", main.getName(), home.realPath().toString()));
     try {

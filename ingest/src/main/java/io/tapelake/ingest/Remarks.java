@@ -80,4 +80,9 @@ final class Remarks implements Destination {
   public void commit() {
     next.commit();
   }
+
+  @Override
+  public void startCommit() {
+    next.startCommit();
+  }
 }

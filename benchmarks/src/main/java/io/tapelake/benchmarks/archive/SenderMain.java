@@ -10,6 +10,7 @@ import io.tapelake.ingest.Loader;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.kafka.clients.producer.Producer;
@@ -49,6 +50,14 @@ final class SenderMain {
     }
   }
 
+  /** Juncture reads 4 bytes of a cross's shares, where ITCH has 8. It is given the low half. */
+  private static ByteBuffer mended(ByteBuffer message) {
+    int at = message.position();
+    return message.get(at) != 'Q'
+        ? message
+        : ByteBuffer.allocate(36).put(message.slice(at, 11)).put(message.slice(at + 15, 25)).flip();
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // A lost record fails the count of rows.
   private static void produce(Setup setup, Path file) throws IOException {
     String topic = PeerTopics.name(setup.kafka(), Contender.STOCK);
@@ -60,8 +69,9 @@ final class SenderMain {
                   producer.send(
                       new ProducerRecord<>(
                           topic, event.getSymbol().toByteArray(), event.toByteArray())));
+      ITCH50Parser parser = new ITCH50Parser(new JunctureRows(row));
       try (BinaryFILEReader reader =
-          BinaryFILEReader.open(file.toFile(), new ITCH50Parser(new JunctureRows(row)))) {
+          BinaryFILEReader.open(file.toFile(), message -> parser.message(mended(message)))) {
         while (reader.read() >= 0) {
           // The listener does the work.
         }

@@ -25,4 +25,12 @@ public interface Destination {
 
   /** Stores the rows and marks given since the last commit. For each source, all or none. */
   void commit();
+
+  /**
+   * As {@link #commit}, but it may return before they are stored. Commits keep their order, and a
+   * later call throws this one's failure.
+   */
+  default void startCommit() {
+    commit();
+  }
 }

@@ -119,10 +119,7 @@ public final class Intake implements MessageSink {
 
   /** Makes all that was passed on so far durable. */
   public void commit() {
-    for (Ledger ledger : ledgers.all()) {
-      committed.add(ledger.closeRange());
-    }
-
+    closeRanges();
     destination.commit();
   }
 
@@ -239,7 +236,14 @@ public final class Intake implements MessageSink {
 
   private void commitIfDue() {
     if (destination.isDue()) {
-      commit();
+      closeRanges();
+      destination.startCommit();
+    }
+  }
+
+  private void closeRanges() {
+    for (Ledger ledger : ledgers.all()) {
+      committed.add(ledger.closeRange());
     }
   }
 }

@@ -25,8 +25,15 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 
-/** What one channel has waiting for its source's next transaction, and its position. */
+/**
+ * What one channel has waiting for its source's next transaction, and its position. One thread may
+ * add to it while another sends an earlier {@link Parcel}.
+ */
 final class ChannelOutbox {
+  /** What was waiting when a transaction was called for. */
+  record Parcel(
+      ChannelOutbox outbox, Map<EventTable, ShardedRows> rows, List<ChannelMarks> marks) {}
+
   private static final byte[] VERSION =
       Integer.toString(Contract.current().version()).getBytes(StandardCharsets.UTF_8);
 
@@ -83,6 +90,13 @@ final class ChannelOutbox {
     return rows.isEmpty() && marks.isEmpty();
   }
 
+  Parcel seal() {
+    Parcel parcel = new Parcel(this, new EnumMap<>(rows), List.copyOf(marks));
+    rows.clear();
+    marks.clear();
+    return parcel;
+  }
+
   /** The offset of the last batch with rows that the channel has in each partition. */
   Map<TopicPartition, Long> written() {
     return written;
@@ -92,30 +106,29 @@ final class ChannelOutbox {
    * Rows, their receipt and their marks share one publish time, which is how they are matched
    * later.
    */
-  void sendRows(Producer<byte[], byte[]> producer) {
+  void sendRows(Parcel parcel, Producer<byte[], byte[]> producer) {
     long publishNs = nextPublishNs();
-    rows.forEach(
-        (table, tableRows) -> {
-          String topic = topics.apply(table);
-          for (BatchBuilder.Packed batch : tableRows.finish()) {
-            EventBatch.Builder header = batch.header().setPublishNs(publishNs);
-            ProducerRecord<byte[], byte[]> record =
-                new ProducerRecord<>(topic, header.getShard(), null, batch.toByteArray());
-            record.headers().add(Contract.VERSION_HEADER, VERSION);
-            Future<RecordMetadata> sent = producer.send(record);
-            if (header.getRowCount() > 0) {
-              sentRows.add(sent);
-            }
-          }
-        });
-    for (ChannelMarks more : marks) {
+    parcel
+        .rows()
+        .forEach(
+            (table, tableRows) -> {
+              String topic = topics.apply(table);
+              for (BatchBuilder.Packed batch : tableRows.finish()) {
+                EventBatch.Builder header = batch.header().setPublishNs(publishNs);
+                ProducerRecord<byte[], byte[]> record =
+                    new ProducerRecord<>(topic, header.getShard(), null, batch.toByteArray());
+                record.headers().add(Contract.VERSION_HEADER, VERSION);
+                Future<RecordMetadata> sent = producer.send(record);
+                if (header.getRowCount() > 0) {
+                  sentRows.add(sent);
+                }
+              }
+            });
+    for (ChannelMarks more : parcel.marks()) {
       byte[] value =
           more.toBuilder().setPublishNs(publishNs).setLoadNs(loadNs).build().toByteArray();
       sentMarks.add(producer.send(new ProducerRecord<>(Topics.marks(settings), 0, key, value)));
     }
-
-    rows.clear();
-    marks.clear();
   }
 
   /** Waits for what {@link #sendRows} sent, since the position holds its offsets. */

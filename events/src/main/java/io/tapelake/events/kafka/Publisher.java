@@ -7,12 +7,14 @@ import io.tapelake.events.Shards;
 import io.tapelake.events.channels.Destination;
 import io.tapelake.events.contract.Contract;
 import io.tapelake.events.contract.ContractRegistry;
+import io.tapelake.events.kafka.ChannelOutbox.Parcel;
 import io.tapelake.events.v1.ChannelMarks;
 import io.tapelake.events.v1.ChannelPosition;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -43,6 +45,10 @@ public final class Publisher implements Destination, AutoCloseable {
   private final Function<EventTable, String> topics;
   private final PositionReader positions;
   private final Shards shards;
+
+  // Connections and positions are its alone while it runs.
+  private final Background background = new Background();
+
   private final long loadNs = ChannelOutbox.nextPublishNs();
   private final Map<String, SourceProducer> sources = new LinkedHashMap<>();
   private final Set<SourceProducer> connected = new LinkedHashSet<>();
@@ -89,6 +95,7 @@ public final class Publisher implements Destination, AutoCloseable {
       throw new IllegalStateException("Cannot use one publisher for two loads of " + channel);
     }
 
+    background.await();
     try {
       SourceProducer source =
           sources.computeIfAbsent(channel.source(), name -> new SourceProducer(settings, name));
@@ -128,19 +135,16 @@ public final class Publisher implements Destination, AutoCloseable {
 
   @Override
   public void commit() {
-    try {
-      for (SourceProducer source : sources.values()) {
-        if (source.hasWaiting()) {
-          connect(source);
-          source.commit();
-        }
-      }
-    } catch (KafkaException e) {
-      throw Failures.of(settings, e);
-    }
+    background.await();
+    send(seal());
+    this.lastCommitNanos = System.nanoTime();
+  }
 
-    this.waitingBytes = 0;
-    this.waitingMessages = 0;
+  /** Lets the caller decode the next rows while Kafka takes these. */
+  @Override
+  public void startCommit() {
+    Map<SourceProducer, List<Parcel>> sealed = seal();
+    background.start(() -> send(sealed));
     this.lastCommitNanos = System.nanoTime();
   }
 
@@ -149,6 +153,7 @@ public final class Publisher implements Destination, AutoCloseable {
    * whichever load wrote it. A table that is past these holds all of the input.
    */
   public Map<TopicPartition, Long> lastOffsets() {
+    background.await();
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (ChannelOutbox outbox : outboxes.values()) {
       outbox.written().forEach((partition, offset) -> offsets.merge(partition, offset, Math::max));
@@ -160,9 +165,36 @@ public final class Publisher implements Destination, AutoCloseable {
   /** Drops whatever was not committed. */
   @Override
   public void close() {
+    background.close();
     sources.values().forEach(SourceProducer::close);
     positions.close();
     admin.close(Duration.ZERO);
+  }
+
+  private Map<SourceProducer, List<Parcel>> seal() {
+    Map<SourceProducer, List<Parcel>> sealed = new LinkedHashMap<>();
+    for (SourceProducer source : sources.values()) {
+      List<Parcel> parcels = source.seal();
+      if (!parcels.isEmpty()) {
+        sealed.put(source, parcels);
+      }
+    }
+
+    this.waitingBytes = 0;
+    this.waitingMessages = 0;
+    return sealed;
+  }
+
+  private void send(Map<SourceProducer, List<Parcel>> sealed) {
+    try {
+      sealed.forEach(
+          (source, parcels) -> {
+            connect(source);
+            source.commit(parcels);
+          });
+    } catch (KafkaException e) {
+      throw Failures.of(settings, e);
+    }
   }
 
   // A log of years has thousands of sources, and each open one costs a thread and its sockets.

@@ -1,6 +1,7 @@
 package io.tapelake.events.kafka;
 
 import io.tapelake.events.TapelakeException;
+import io.tapelake.events.kafka.ChannelOutbox.Parcel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,21 +61,21 @@ final class SourceProducer implements AutoCloseable {
     outboxes.add(outbox);
   }
 
-  boolean hasWaiting() {
-    return !outboxes.stream().allMatch(ChannelOutbox::isEmpty);
+  /** Takes what is waiting, for {@link #commit}. */
+  List<Parcel> seal() {
+    return outboxes.stream().filter(outbox -> !outbox.isEmpty()).map(ChannelOutbox::seal).toList();
   }
 
-  void commit() {
+  void commit(List<Parcel> parcels) {
     Producer<byte[], byte[]> open = Objects.requireNonNull(producer);
-    List<ChannelOutbox> waiting = outboxes.stream().filter(outbox -> !outbox.isEmpty()).toList();
     open.beginTransaction();
-    for (ChannelOutbox outbox : waiting) {
-      outbox.sendRows(open);
+    for (Parcel parcel : parcels) {
+      parcel.outbox().sendRows(parcel, open);
     }
 
     open.flush();
     List<Future<RecordMetadata>> positions =
-        waiting.stream().map(outbox -> outbox.sendPosition(open)).toList();
+        parcels.stream().map(parcel -> parcel.outbox().sendPosition(open)).toList();
     open.flush();
     positions.forEach(sent -> Failures.await(settings, sent));
     open.commitTransaction();

@@ -112,6 +112,44 @@ class PublisherTest {
   }
 
   @Test
+  void rowsAddedDuringACommitGoIntoTheNext() throws Exception {
+    try (Publisher publisher = Publisher.open(kafka)) {
+      publisher.recall(FEED, marks -> {});
+      for (long n = 1; n <= 2000; n++) {
+        publisher.add(FEED, new Event(EventTable.MARKET_DATA).set(Column.TS_NS, n));
+        if (n % 300 == 0) {
+          publisher.startCommit();
+        }
+      }
+
+      publisher.commit();
+    }
+
+    assertThat(
+            records().stream()
+                .flatMap(record -> batch(record).events().stream())
+                .mapToLong(event -> event.number(Column.TS_NS))
+                .toArray())
+        .containsExactly(upTo(2000));
+  }
+
+  @Test
+  void noCommitFollowsOneThatFailedInTheBackground() throws Exception {
+    try (Publisher publisher = Publisher.open(kafka)) {
+      publisher.recall(FEED, marks -> {});
+      // A date past 32 bits fails only when its batch is packed.
+      publisher.add(FEED, new Event(EventTable.MARKET_DATA).set(Column.TRADING_DATE, 1L << 40));
+      publisher.startCommit();
+      publisher.add(FEED, new Event(EventTable.MARKET_DATA).set(Column.TS_NS, 1));
+
+      assertThatThrownBy(publisher::startCommit).hasMessageContaining("in trading_date");
+      assertThatThrownBy(publisher::commit).hasMessageContaining("in trading_date");
+    }
+
+    assertThat(times()).isEmpty();
+  }
+
+  @Test
   void aSecondLoadOfASourceStopsTheFirst() throws Exception {
     try (Publisher first = Publisher.open(kafka)) {
       Intake stalled = send(intake(first), 1, 30);
