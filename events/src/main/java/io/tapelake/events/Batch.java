@@ -115,36 +115,15 @@ public final class Batch {
     return dictionary.get(code);
   }
 
-  /** The rows as events, which have no derived columns. Not for hot paths. */
+  /** The rows as events, which have no derived columns. Hot paths use {@link BatchRows}. */
   public List<Event> events() {
+    BatchRows rows = new BatchRows(this);
     List<Event> events = new ArrayList<>(rowCount);
     for (int row = 0; row < rowCount; row++) {
-      events.add(new Event(table));
+      events.add(rows.fill(row, new Event(table)));
     }
 
-    columns.forEach(
-        (column, values) -> {
-          for (int row = 0; row < rowCount && !column.isDerived(); row++) {
-            if (values.has(row)) {
-              fill(events.get(row), column, values.valuesBefore(row), values.valuesBefore(row + 1));
-            }
-          }
-        });
     return events;
-  }
-
-  private void fill(Event event, Column column, int from, int to) {
-    ColumnValues values = column(column);
-    for (int i = from; i < to; i += column.type() == ColumnType.MAP ? 2 : 1) {
-      long value = values.value(i);
-      switch (column.type()) {
-        case LONG, INT, DECIMAL, DATE, TIMESTAMP, BOOLEAN -> event.set(column, value);
-        case STRING -> event.set(column, text(value));
-        case BYTES -> event.set(column, entry((int) value).toByteArray());
-        case LIST -> event.flag(text(value));
-        case MAP -> event.extra(text(value), text(values.value(i + 1)));
-      }
-    }
   }
 
   private String text(long code) {

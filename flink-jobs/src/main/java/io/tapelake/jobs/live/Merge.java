@@ -1,9 +1,7 @@
 package io.tapelake.jobs.live;
 
-import io.tapelake.detection.EventOrder;
 import io.tapelake.events.Batch;
 import io.tapelake.events.BatchException;
-import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
@@ -11,9 +9,6 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -21,49 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds one shard's events until its {@link FeedClock} lets them go, in event-time order. */
 final class Merge {
   private final FeedClock clock;
-  private final PriorityQueue<Held> held =
-      new PriorityQueue<>(
-          ((Comparator<Held>)
-                  (a, b) -> EventOrder.compare(a.head(), a.channel, b.head(), b.channel))
-              .thenComparingLong(batch -> batch.offset));
-
-  /** A record's events, of which those before {@code next} have gone. */
-  private static final class Held {
-    final boolean orders;
-    final long offset;
-    final long horizonNs;
-    final byte[] value;
-    final String channel;
-    final List<Event> events;
-    int next;
-
-    Held(boolean orders, long offset, long horizonNs, byte[] value, Batch batch) {
-      this.orders = orders;
-      this.offset = offset;
-      this.horizonNs = horizonNs;
-      this.value = value;
-      this.channel = batch.channel();
-      this.events = new ArrayList<>(batch.events());
-      for (Event event : events) {
-        // Without a time it goes at once, and counts as late.
-        if (event.has(Column.TS_NS) && event.number(Column.TS_NS) > horizonNs) {
-          event.unset(Column.TS_NS);
-        }
-      }
-
-      events.sort((a, b) -> EventOrder.compare(a, channel, b, channel));
-    }
-
-    Event head() {
-      return events.get(next);
-    }
-
-    Point point(int index) {
-      Event event = events.get(index);
-      long time = event.has(Column.TS_NS) ? event.number(Column.TS_NS) : Long.MIN_VALUE;
-      return time == Long.MIN_VALUE ? Point.START : new Point(time, orders, channel);
-    }
-  }
+  private final PriorityQueue<HeldBatch> held = new PriorityQueue<>();
 
   Merge(Duration maxWait) {
     this.clock = new FeedClock(maxWait);
@@ -77,8 +30,8 @@ final class Merge {
       return;
     }
 
-    Held events = new Held(record.orders(), record.offset(), clock.horizonNs(), value, batch);
-    if (!events.events.isEmpty()) {
+    HeldBatch events = new HeldBatch(record.offset(), clock.horizonNs(), value, batch, 0);
+    if (!events.isEmpty()) {
       held.add(events);
     }
 
@@ -86,19 +39,28 @@ final class Merge {
       long time = batch.heartbeatNs().getAsLong();
       if (time <= events.horizonNs) {
         clock.heard(new Point(time, record.orders(), batch.channel()));
-      } else if (!events.events.isEmpty()) {
-        clock.heard(events.point(events.events.size() - 1));
+      } else if (!events.isEmpty()) {
+        clock.heard(events.lastPoint());
       }
     }
   }
 
-  /** Gives each event that may go, with its channel, and returns the time before which all have. */
+  /**
+   * Gives each event that may go, with its channel, and returns the time before which all have. An
+   * event is valid only during the call.
+   */
   long release(BiConsumer<Event, String> events) {
     Point complete = clock.complete();
-    while (!held.isEmpty() && held.element().point(held.element().next).compareTo(complete) <= 0) {
-      Held first = held.remove();
-      events.accept(first.head(), first.channel);
-      if (++first.next < first.events.size()) {
+    while (!held.isEmpty() && held.element().headIsWithin(complete)) {
+      HeldBatch first = held.remove();
+      do {
+        events.accept(first.head(), first.channel);
+        first.drop();
+      } while (!first.isEmpty()
+          && first.headIsWithin(complete)
+          && (held.isEmpty() || first.compareTo(held.element()) < 0));
+
+      if (!first.isEmpty()) {
         held.add(first);
       }
     }
@@ -109,10 +71,10 @@ final class Merge {
   void write(DataOutput out) throws IOException {
     clock.write(out);
     out.writeInt(held.size());
-    for (Held batch : held) {
+    for (HeldBatch batch : held) {
       out.writeBoolean(batch.orders);
       out.writeLong(batch.offset);
-      out.writeInt(batch.next);
+      out.writeInt(batch.next());
       out.writeLong(batch.horizonNs);
       out.writeInt(batch.value.length);
       out.write(batch.value);
@@ -128,10 +90,8 @@ final class Merge {
       long horizonNs = in.readLong();
       byte[] value = new byte[in.readInt()];
       in.readFully(value);
-      Held batch =
-          new Held(orders, offset, horizonNs, value, Batch.parse(table(orders), value, "", 0, 0));
-      batch.next = next;
-      held.add(batch);
+      Batch batch = Batch.parse(table(orders), value, "", 0, 0);
+      held.add(new HeldBatch(offset, horizonNs, value, batch, next));
     }
   }
 
