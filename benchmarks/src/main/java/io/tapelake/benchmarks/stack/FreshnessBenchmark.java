@@ -51,7 +51,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
   int rate = 200_000;
 
   @Option(names = "--warm-up-seconds", description = "Of the same feed, before the first window.")
-  int warmUpSeconds = 60;
+  int warmUpSeconds = 120;
 
   @Option(names = "--rest-ms", description = "Between the end of one query and the next.")
   int restMillis = 250;
@@ -129,6 +129,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
     try (Connection trino = stack.trino();
         Statement statement = trino.createStatement()) {
       while (!sightings.isComplete()) {
+        stack.processes().requireAlive();
         long started = System.nanoTime();
         if (started - deadline > 0) {
           throw new TapelakeException("Cannot find every event in Trino, long after it was due.");

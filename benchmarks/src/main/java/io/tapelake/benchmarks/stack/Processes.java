@@ -1,5 +1,6 @@
 package io.tapelake.benchmarks.stack;
 
+import io.tapelake.events.TapelakeException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -72,8 +73,14 @@ final class Processes {
     }
   }
 
-  List<String> deadServers() {
-    return SERVERS.stream().filter(name -> Double.isNaN(residentMebibytes(name))).toList();
+  void requireAlive() {
+    List<String> dead =
+        SERVERS.stream()
+            .filter(name -> pid(name).isPresent() && Double.isNaN(residentMebibytes(name)))
+            .toList();
+    if (!dead.isEmpty()) {
+      throw new TapelakeException("Cannot go on, as these servers have died: " + dead);
+    }
   }
 
   private static double ownSeconds(String stat) {

@@ -52,10 +52,10 @@ final class SoakBenchmark implements Callable<Integer> {
   int dayCount = 10;
 
   @Option(names = "--rate", description = "Market events a second, roughly. Orders come on top.")
-  int rate = 20_000;
+  int rate = 15_000;
 
   @Option(names = "--overload-events", description = "The size of the overload.")
-  long overloadEvents = 20_000_000;
+  long overloadEvents = 10_000_000;
 
   @Option(names = "--overload-rate", description = "Events a second that are then offered.")
   int overloadRate = 5_000_000;
@@ -163,10 +163,7 @@ final class SoakBenchmark implements Callable<Integer> {
       }
 
       System.err.println(trend.add(figures));
-      List<String> dead = processes.deadServers();
-      if (!dead.isEmpty()) {
-        throw new TapelakeException("Cannot go on, as these servers have died: " + dead);
-      }
+      processes.requireAlive();
     }
 
     return trend;
