@@ -3,16 +3,24 @@ package io.tapelake.fix;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Splits a list into its orders, and a cross or a trade report into its sides. */
 final class Entries {
+  /** The one entry of a message with so many fields, for the usual numbers. */
+  private static final List<List<int[]>> WHOLE =
+      IntStream.range(0, 128).mapToObj(Entries::whole).toList();
+
   private Entries() {}
 
   static int count(Message message, String type) {
     return Math.max(1, starts(message, type).length);
   }
 
-  /** For each event, the indexes of its fields: the entry's own, and then the shared ones. */
+  /**
+   * For each event, the indexes of its fields: the entry's own, and then the shared ones. They must
+   * not be changed.
+   */
   static List<int[]> of(Message message, String type) {
     int[] starts = starts(message, type);
     int stated = starts.length == 0 ? -1 : message.find(countTag(type));
@@ -21,12 +29,7 @@ final class Entries {
     }
 
     if (starts.length <= 1) {
-      int[] all = new int[message.count()];
-      for (int field = 0; field < all.length; field++) {
-        all[field] = field;
-      }
-
-      return List.of(all);
+      return message.count() < WHOLE.size() ? WHOLE.get(message.count()) : whole(message.count());
     }
 
     int[] owners = owners(message, starts, countTag(type) == Tags.NO_SIDES);
@@ -46,6 +49,10 @@ final class Entries {
     }
 
     return entries;
+  }
+
+  private static List<int[]> whole(int fields) {
+    return List.of(IntStream.range(0, fields).toArray());
   }
 
   // Nothing marks the end of the last side but a tag that cannot be in one.

@@ -3,6 +3,7 @@ package io.tapelake.fix;
 import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
 import io.tapelake.events.Event;
+import io.tapelake.events.EventTable;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.Arrays;
 import java.util.Map;
@@ -10,41 +11,46 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fields of one event on their way into its columns. A field that is not taken, whether no
- * column wants it or its value does not fit, ends in {@code extra}.
+ * column wants it or its value does not fit, ends in {@code extra}. It is refilled for every event.
  */
 final class Fields {
   // Those of the standard, and those that it leaves to bilateral agreement.
   private static final @Nullable String[] TAG_NAMES = new String[10_000];
+  private static final int USUAL_KEYS = 24;
 
-  private final Message message;
-  private final int[] fields;
-  private final int[] tags;
-  private final Event event;
-  private final boolean[] taken;
-  private final int[] firstByTag;
-  private final Object2IntOpenHashMap<String> keyCounts = new Object2IntOpenHashMap<>(8);
+  private final int[] firstByTag = new int[Tags.INDEXED];
+  private final Object2IntOpenHashMap<String> keyCounts = new Object2IntOpenHashMap<>(USUAL_KEYS);
+  private Message message = new Message();
+  private Event event = new Event(EventTable.ORDERS);
+  private int[] fields = {};
+  private int[] tags = {};
+  private boolean[] taken = {};
 
-  /** The index is scratch space from {@link #newIndex}, lent until {@link #finish}. */
-  Fields(Message message, int[] fields, int[] index, Event event) {
-    this.message = message;
-    this.fields = fields;
-    this.event = event;
-    this.tags = new int[fields.length];
-    this.taken = new boolean[fields.length];
-    this.firstByTag = index;
+  Fields() {
+    Arrays.fill(firstByTag, -1);
+  }
+
+  /** Starts on the next event, which is to be made of these of the message's fields. */
+  Fields refill(Message source, int[] chosen, Event target) {
+    forget();
+    this.message = source;
+    this.fields = chosen;
+    this.event = target;
+    if (fields.length > tags.length) {
+      this.tags = new int[fields.length];
+      this.taken = new boolean[fields.length];
+    }
+
     for (int at = fields.length - 1; at >= 0; at--) {
       int tag = message.tag(fields[at]);
       tags[at] = tag;
+      taken[at] = false;
       if (tag < Tags.INDEXED && length(at) > 0) {
-        index[tag] = at;
+        firstByTag[tag] = at;
       }
     }
-  }
 
-  static int[] newIndex() {
-    int[] index = new int[Tags.INDEXED];
-    Arrays.fill(index, -1);
-    return index;
+    return this;
   }
 
   Event event() {
@@ -204,7 +210,7 @@ final class Fields {
     return text;
   }
 
-  /** Keeps what was not taken, and returns the index. */
+  /** Keeps what was not taken. */
   void finish() {
     for (int at = 0; at < fields.length; at++) {
       int tag = tagAt(at);
@@ -215,12 +221,18 @@ final class Fields {
         }
       }
     }
+  }
 
-    for (int tag : tags) {
-      if (tag < Tags.INDEXED) {
-        firstByTag[tag] = -1;
+  private void forget() {
+    for (int at = 0; at < fields.length; at++) {
+      if (tags[at] < Tags.INDEXED) {
+        firstByTag[tags[at]] = -1;
       }
     }
+
+    keyCounts.clear();
+    // After one huge message, every later clear() would be slow.
+    keyCounts.trim(USUAL_KEYS);
   }
 
   private void keep(int at, String key, String text) {

@@ -24,7 +24,7 @@ final class Translator {
   private final TradeReports tradeReports = new TradeReports();
   private final Map<Header.Session, String> defaultVersions = new HashMap<>();
   private final List<Event> events = new ArrayList<>();
-  private final int[] index = Fields.newIndex();
+  private final Fields reused = new Fields();
 
   Translator(DecodeOptions options, Chains chains) {
     this.options = options;
@@ -55,7 +55,7 @@ final class Translator {
         events.add(new Event(EventTable.ORDERS));
       }
 
-      Fields fields = new Fields(message, entries.get(entry), index, events.get(entry).clear());
+      Fields fields = reused.refill(message, entries.get(entry), events.get(entry).clear());
       boolean contra = hasOwnSide && !TradeReports.isOwnSide(message, entries.get(entry));
       EventType entryType = contra ? EventType.TRADE_REPORT : type;
       if (sequence >= 0) {
