@@ -29,6 +29,7 @@ class MergeTest {
   private Merge merge = new Merge(WAIT);
   private long now = START;
   private long completeNs;
+  private long sequence;
 
   @BeforeEach
   void hearBothFeeds() throws IOException {
@@ -48,6 +49,19 @@ class MergeTest {
 
     assertThat(released).containsExactly("itch 10", "fix 20", "itch 20", "fix 25");
     assertThat(completeNs).isEqualTo(25);
+  }
+
+  @Test
+  void batchesThatAreInOrderAreInterleavedAndResumeWhereTheyStopped() throws IOException {
+    publish("itch", 10, 11, 30, 31);
+    publish("itch", 32, 50);
+    publish("fix", 11, 12, 31);
+    publish("fix", 40);
+
+    assertThat(released)
+        .containsExactly(
+            "itch 10", "fix 11", "itch 11", "fix 12", "itch 30", "fix 31", "itch 31", "itch 32",
+            "fix 40");
   }
 
   @Test
@@ -145,7 +159,11 @@ class MergeTest {
     BatchBuilder builder = new BatchBuilder(table);
     long latest = 0;
     for (long time : times) {
-      builder.add(new Event(table).set(Column.TS_NS, time).set(Column.SYMBOL, "ACME"));
+      builder.add(
+          new Event(table)
+              .set(Column.TS_NS, time)
+              .set(Column.SEQUENCE, ++sequence)
+              .set(Column.SYMBOL, "ACME"));
       latest = Math.max(latest, time);
     }
 
