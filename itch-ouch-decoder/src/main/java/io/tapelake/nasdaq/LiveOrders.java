@@ -39,7 +39,7 @@ final class LiveOrders {
     return size;
   }
 
-  /** Has the processor fetch an order's place. Many such fetches in a row take the time of one. */
+  /** Has the processor fetch an order's place. The waits of fetches in a row overlap. */
   void prefetch(long reference) {
     int at = home(reference);
     prefetched += table[at] + table[wrap(at + WIDTH) + DETAILS];
