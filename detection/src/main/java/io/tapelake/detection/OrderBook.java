@@ -2,9 +2,6 @@ package io.tapelake.detection;
 
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import java.util.Arrays;
 
 /**
  * The displayed orders of one symbol at one venue, by the venue's order reference. Prices and
@@ -19,17 +16,9 @@ public final class OrderBook {
 
   private final Levels bids = new Levels(1);
   private final Levels asks = new Levels(-1);
-  private final Long2IntOpenHashMap slots = new Long2IntOpenHashMap();
-  private final IntArrayList freeSlots = new IntArrayList();
-  private long[] references = new long[8];
-  private long[] prices = new long[8];
+  private final BookOrders orders = new BookOrders();
 
-  // Negative for a sell order, and zero in a free slot.
-  private long[] quantities = new long[8];
-
-  public OrderBook() {
-    slots.defaultReturnValue(ABSENT);
-  }
+  public OrderBook() {}
 
   public Levels bids() {
     return bids;
@@ -40,7 +29,7 @@ public final class OrderBook {
   }
 
   public int orderCount() {
-    return slots.size();
+    return orders.size();
   }
 
   /** Applies a row of {@code market_data}. Rows that do not concern resting orders do nothing. */
@@ -69,35 +58,25 @@ public final class OrderBook {
       return;
     }
 
-    int slot = freeSlots.isEmpty() ? slots.size() : freeSlots.popInt();
-    if (slot == prices.length) {
-      references = Arrays.copyOf(references, slot * 2);
-      prices = Arrays.copyOf(prices, slot * 2);
-      quantities = Arrays.copyOf(quantities, slot * 2);
-    }
-
-    slots.put(reference, slot);
-    references[slot] = reference;
-    prices[slot] = price;
-    quantities[slot] = side.sign() * quantity;
+    orders.add(reference, price, side.sign() * quantity);
     levels(side).change(price, quantity, 1);
   }
 
   /** Takes an executed or cancelled quantity off an order, and removes it if none is left. */
   public void reduce(long reference, long quantity) {
-    int slot = slots.get(reference);
+    int slot = orders.slot(reference);
     if (slot == ABSENT || quantity <= 0) {
       return;
     }
 
     Side side = side(slot);
-    long taken = Math.min(quantity, quantity(slot));
-    quantities[slot] -= side.sign() * taken;
-    boolean gone = quantities[slot] == 0;
-    levels(side).change(prices[slot], -taken, gone ? -1 : 0);
-    if (gone) {
-      slots.remove(reference);
-      freeSlots.add(slot);
+    long left = quantity(slot) - quantity;
+    if (left > 0) {
+      levels(side).change(price(slot), -quantity, 0);
+      orders.setQuantity(slot, side.sign() * left);
+    } else {
+      levels(side).change(price(slot), -quantity(slot), -1);
+      orders.remove(slot);
     }
   }
 
@@ -114,32 +93,40 @@ public final class OrderBook {
    * in arrays.
    */
   public int slot(long reference) {
-    return slots.get(reference);
+    return orders.slot(reference);
   }
 
   /** The slots of all live orders, in no order. */
   public int[] slots() {
-    return slots.values().toIntArray();
+    return orders.slots();
   }
 
   public long reference(int slot) {
-    return references[slot];
+    return orders.reference(slot);
   }
 
   public Side side(int slot) {
-    return quantities[slot] > 0 ? Side.BUY : Side.SELL;
+    return orders.quantity(slot) > 0 ? Side.BUY : Side.SELL;
+  }
+
+  /**
+   * Time priority: how many orders this instance took before that one. A snapshot of the detectors
+   * does not keep it, as no rule asks.
+   */
+  public long arrival(int slot) {
+    return orders.arrival(slot);
   }
 
   public long price(int slot) {
-    return prices[slot];
+    return orders.price(slot);
   }
 
   public long quantity(int slot) {
-    return Math.abs(quantities[slot]);
+    return Math.abs(orders.quantity(slot));
   }
 
   void transfer(Archive archive) {
-    int count = archive.count(slots.size());
+    int count = archive.count(orders.size());
     long reference = 0;
     long price = 0;
     for (int i = 0, slot = 0; i < count; i++) {
@@ -149,13 +136,13 @@ public final class OrderBook {
         long quantity = archive.number(0);
         add(reference, quantity > 0 ? Side.BUY : Side.SELL, price, Math.abs(quantity));
       } else {
-        while (quantities[slot] == 0) {
+        while (orders.quantity(slot) == 0) {
           slot++;
         }
 
-        reference += archive.number(references[slot] - reference);
-        price += archive.number(prices[slot] - price);
-        archive.number(quantities[slot++]);
+        reference += archive.number(reference(slot) - reference);
+        price += archive.number(price(slot) - price);
+        archive.number(orders.quantity(slot++));
       }
     }
   }

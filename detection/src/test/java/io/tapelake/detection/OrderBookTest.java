@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapelake.events.Column;
 import io.tapelake.events.Decimals;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -21,29 +23,53 @@ class OrderBookTest {
     Random random = new Random(seed);
     Script script = new Script();
     OrderBook book = new OrderBook();
-    Map<Long, Resting> model = new HashMap<>();
-    for (int i = 0; i < 500; i++) {
-      long id = random.nextInt(60);
+    Map<Long, Resting> model = new LinkedHashMap<>();
+    // From a crowded book to one that is hundreds of levels deep.
+    int prices = 2 << random.nextInt(9);
+    int ids = 2 * prices;
+    for (int i = 0; i < 1_000; i++) {
+      long id = random.nextInt(ids);
       Side side = random.nextBoolean() ? Side.BUY : Side.SELL;
-      Resting order = new Resting(side, random.nextInt(30) - 5, 1 + random.nextInt(9));
+      Resting order = new Resting(side, random.nextInt(prices) - 5, 1 + random.nextInt(9));
       String type = List.of("ADD", "REPLACE", "EXECUTE", "CANCEL", "DELETE").get(random.nextInt(5));
-      long previous = random.nextInt(60);
+      long previous = random.nextInt(ids);
       book.apply(
           script
               .feed(type, id, side, order.quantity(), order.cents())
               .set(Column.PREVIOUS_ORDER_REFERENCE, previous));
       switch (type) {
-        case "ADD" -> model.put(id, order);
+        case "ADD" -> putLast(model, id, order);
         case "DELETE" -> model.remove(id);
         case "REPLACE" -> {
           model.remove(previous);
-          model.put(id, order);
+          putLast(model, id, order);
         }
         default -> model.computeIfPresent(id, (key, old) -> less(old, order.quantity()));
       }
 
       assertThat(levels(book.levels(side))).isEqualTo(levels(model, side));
+      assertThat(byArrival(book)).isEqualTo(List.copyOf(model.entrySet()));
     }
+  }
+
+  private static void putLast(Map<Long, Resting> model, long id, Resting order) {
+    model.remove(id);
+    model.put(id, order);
+  }
+
+  private static List<Map.Entry<Long, Resting>> byArrival(OrderBook book) {
+    return Arrays.stream(book.slots())
+        .boxed()
+        .sorted(Comparator.comparingLong(book::arrival))
+        .map(
+            slot ->
+                Map.entry(
+                    book.reference(slot),
+                    new Resting(
+                        book.side(slot),
+                        book.price(slot) / Script.CENT,
+                        book.quantity(slot) / Decimals.ONE)))
+        .toList();
   }
 
   private static Resting less(Resting order, long quantity) {
