@@ -6,6 +6,7 @@ import io.tapelake.events.EventTable;
 import io.tapelake.events.TapelakeException;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,29 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
   /** For how many days after its day has ended a bust or correction can still revise an alert. */
   public static final int AMENDMENT_DAYS = 5;
+
+  /**
+   * All that the engine and {@link EventOrder} read of {@code market_data}. A replay has no more.
+   */
+  public static final List<Column> MARKET_DATA_COLUMNS =
+      List.of(
+          Column.TS_NS,
+          Column.TRADING_DATE,
+          Column.VENUE,
+          Column.SYMBOL,
+          Column.CURRENCY,
+          Column.SEQUENCE,
+          Column.EVENT_TYPE,
+          Column.SIDE,
+          Column.QUANTITY,
+          Column.FLAGS,
+          Column.ORDER_REFERENCE,
+          Column.PREVIOUS_ORDER_REFERENCE,
+          Column.PRICE,
+          Column.PRINTABLE,
+          Column.CROSS_TYPE,
+          Column.PAIRED_QUANTITY,
+          Column.STATUS);
 
   /** Takes results during the call that settles them. It must not call the engine. */
   public interface Listener {

@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ScanTaskParser;
 import org.apache.iceberg.Table;
@@ -26,6 +27,11 @@ import org.apache.iceberg.io.CloseableIterable;
  */
 final class DayRows {
   private static final List<String> AMENDMENTS = List.of("BUST", "CORRECTION");
+
+  // The enricher finds a row's decoded symbol in extra.
+  private static final List<Column> MARKET_COLUMNS =
+      Stream.concat(Engine.MARKET_DATA_COLUMNS.stream(), Stream.of(Column.CHANNEL, Column.EXTRA))
+          .toList();
 
   private final LocalDate date;
   private final Table orders;
@@ -67,10 +73,12 @@ final class DayRows {
   void read(Messages.Part part, BiConsumer<Event, String> events) {
     EventTable table = part.orders() ? EventTable.ORDERS : EventTable.MARKET_DATA;
     List<Column> columns =
-        table.columns().stream()
-            .filter(
-                column -> column == Column.CHANNEL || !(column.isDerived() || column == Column.RAW))
-            .toList();
+        (part.orders() ? table.columns() : MARKET_COLUMNS)
+            .stream()
+                .filter(
+                    column ->
+                        column == Column.CHANNEL || !(column.isDerived() || column == Column.RAW))
+                .toList();
     StoredRows.scan(
         part.orders() ? orders : marketData,
         table,

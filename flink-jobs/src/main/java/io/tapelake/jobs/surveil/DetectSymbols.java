@@ -5,27 +5,25 @@ import io.tapelake.alerting.LakeReference;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.detection.Alert;
 import io.tapelake.detection.Engine;
-import io.tapelake.detection.EventOrder;
 import io.tapelake.detection.Thresholds;
 import io.tapelake.events.Event;
 import io.tapelake.jobs.Leftovers;
+import io.tapelake.jobs.surveil.Messages.Minute;
 import io.tapelake.jobs.surveil.Messages.Raised;
-import io.tapelake.jobs.surveil.Messages.Row;
 import io.tapelake.reference.Reference;
 import io.tapelake.reference.ReferenceKind;
 import io.tapelake.tables.Lake;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
-/** Runs the detectors. In batch mode Flink gives one symbol after another, each in time order. */
+/**
+ * Runs the detectors. In batch mode Flink gives one symbol after another, each minute by minute.
+ */
 @SuppressWarnings("NullAway.Init") // Flink calls open() before anything else.
-final class DetectSymbols extends KeyedProcessFunction<String, Row, Raised> {
-  private record Tied(Event event, String channel) {}
-
+final class DetectSymbols extends KeyedProcessFunction<String, Minute, Raised> {
   private record Found(int thresholds, Alert alert) {}
 
   private final CatalogSettings catalog;
@@ -34,9 +32,9 @@ final class DetectSymbols extends KeyedProcessFunction<String, Row, Raised> {
   private transient LakeReference reference;
   private transient List<Thresholds> thresholds;
   private transient List<Engine> engines;
-  private transient List<Tied> tied;
+  private transient RowSorter sorter;
   private transient List<Found> found;
-  private transient long tiedNs;
+  private transient long minute;
 
   DetectSymbols(CatalogSettings catalog, List<String> thresholds) {
     this.catalog = catalog;
@@ -47,7 +45,7 @@ final class DetectSymbols extends KeyedProcessFunction<String, Row, Raised> {
   public void open(OpenContext context) {
     Leftovers.endWithJob(getRuntimeContext());
     this.engines = new ArrayList<>();
-    this.tied = new ArrayList<>();
+    this.sorter = new RowSorter();
     this.found = new ArrayList<>();
     this.thresholds =
         texts.stream().map(text -> Thresholds.parse(text, "the job's settings")).toList();
@@ -58,8 +56,7 @@ final class DetectSymbols extends KeyedProcessFunction<String, Row, Raised> {
   }
 
   @Override
-  public void processElement(Row row, Context context, Collector<Raised> output)
-      throws IOException {
+  public void processElement(Minute piece, Context context, Collector<Raised> output) {
     if (engines.isEmpty()) {
       for (Thresholds each : thresholds) {
         int index = engines.size();
@@ -72,33 +69,31 @@ final class DetectSymbols extends KeyedProcessFunction<String, Row, Raised> {
       context.timerService().registerEventTimeTimer(Long.MAX_VALUE);
     }
 
-    if (row.tsNs() != tiedNs) {
-      release();
-      this.tiedNs = row.tsNs();
+    if (piece.minute() != minute) {
+      sorter.drain(this::detect);
+      this.minute = piece.minute();
     }
 
-    tied.add(new Tied(EventBytes.event(row.event()), row.channel()));
+    sorter.add(piece.events());
   }
 
   @Override
-  public void onTimer(long time, OnTimerContext context, Collector<Raised> output)
-      throws IOException {
-    release();
+  public void onTimer(long time, OnTimerContext context, Collector<Raised> output) {
+    sorter.drain(this::detect);
     engines.forEach(engine -> engine.advance(Long.MAX_VALUE));
     engines.clear();
     for (Found each : found) {
-      output.collect(new Raised(each.thresholds(), EventBytes.of(AlertRows.row(each.alert()))));
+      Packer packer = new Packer();
+      packer.add(AlertRows.row(each.alert()), "", each.alert().decidedNs());
+      output.collect(new Raised(each.thresholds(), packer.pack()));
     }
 
     found.clear();
   }
 
-  private void release() {
-    tied.sort((a, b) -> EventOrder.compare(a.event(), a.channel(), b.event(), b.channel()));
+  private void detect(Event event, String channel) {
     for (Engine engine : engines) {
-      tied.forEach(each -> engine.accept(each.event(), each.channel()));
+      engine.accept(event, channel);
     }
-
-    tied.clear();
   }
 }

@@ -8,9 +8,12 @@ final class Messages {
   /** Part of a data file, as Iceberg's JSON of a scan task. */
   public record Part(boolean orders, String task) {}
 
-  /** An event of the day. */
-  public record Row(String symbol, long tsNs, String channel, byte[] event) {}
+  /** Events, as a {@link Packer} leaves them. */
+  public record Pack(String[] texts, byte[] rows) {}
+
+  /** Some of a symbol's events of one minute, counted from 1970. */
+  public record Minute(String symbol, long minute, Pack events) {}
 
   /** A version of an alert, under the thresholds at this index. */
-  public record Raised(int thresholds, byte[] row) {}
+  public record Raised(int thresholds, Pack row) {}
 }

@@ -3,11 +3,9 @@ package io.tapelake.jobs.surveil;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.Column;
 import io.tapelake.jobs.Leftovers;
+import io.tapelake.jobs.surveil.Messages.Minute;
 import io.tapelake.jobs.surveil.Messages.Part;
-import io.tapelake.jobs.surveil.Messages.Row;
 import io.tapelake.tables.Lake;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.LocalDate;
 import java.util.Objects;
 import java.util.Set;
@@ -17,7 +15,7 @@ import org.apache.flink.util.Collector;
 
 /** Reads data files, and keeps the rows of the symbols in which the firm had orders. */
 @SuppressWarnings("NullAway.Init") // Flink calls open() before anything else.
-final class ReadParts extends RichFlatMapFunction<Part, Row> {
+final class ReadParts extends RichFlatMapFunction<Part, Minute> {
   private final CatalogSettings catalog;
   private final LocalDate date;
   private final Set<String> symbols;
@@ -39,21 +37,17 @@ final class ReadParts extends RichFlatMapFunction<Part, Row> {
   }
 
   @Override
-  public void flatMap(Part part, Collector<Row> output) {
+  public void flatMap(Part part, Collector<Minute> output) {
+    Minutes minutes = new Minutes(output::collect);
     rows.read(
         part,
         (event, channel) -> {
           String symbol = Objects.requireNonNull(event.string(Column.SYMBOL));
           if (part.orders() || symbols.contains(symbol)) {
-            // The lowest value means "no time" to Flink.
-            long time = event.has(Column.TS_NS) ? event.number(Column.TS_NS) : Long.MIN_VALUE + 1;
-            try {
-              output.collect(new Row(symbol, time, channel, EventBytes.of(event)));
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
+            minutes.add(symbol, event, channel);
           }
         });
+    minutes.flush();
   }
 
   @Override

@@ -4,12 +4,13 @@ import io.tapelake.alerting.AlertRows;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.detection.Alert;
 import io.tapelake.events.Column;
+import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.jobs.BatchCluster;
 import io.tapelake.jobs.LocalBatch;
+import io.tapelake.jobs.surveil.Messages.Minute;
 import io.tapelake.jobs.surveil.Messages.Part;
 import io.tapelake.jobs.surveil.Messages.Raised;
-import io.tapelake.jobs.surveil.Messages.Row;
 import io.tapelake.tables.Lake;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.CloseableIterator;
 
 /** The batch job: reads a day's files, sorts each symbol's rows by time, and runs the detectors. */
-final class SurveilJob {
+public final class SurveilJob {
   private final CatalogSettings catalog;
   private final LocalDate date;
   private final List<Part> parts;
@@ -32,7 +33,7 @@ final class SurveilJob {
   private long orderEvents;
 
   /** Fixes which files will be read. */
-  SurveilJob(CatalogSettings catalog, Lake lake, LocalDate date) {
+  public SurveilJob(CatalogSettings catalog, Lake lake, LocalDate date) {
     this.catalog = catalog;
     this.date = date;
     DayRows rows = new DayRows(lake, date);
@@ -56,7 +57,7 @@ final class SurveilJob {
   }
 
   /** For each text of thresholds, every version of its alerts, oldest first. */
-  List<List<Alert>> run(List<String> thresholds, BatchCluster cluster, int parallelism) {
+  public List<List<Alert>> run(List<String> thresholds, BatchCluster cluster, int parallelism) {
     List<List<Alert>> alerts = new ArrayList<>();
     thresholds.forEach(unused -> alerts.add(new ArrayList<>()));
     if (symbols.isEmpty()) {
@@ -68,7 +69,8 @@ final class SurveilJob {
         CloseableIterator<Raised> results = start(environment, thresholds)) {
       while (results.hasNext()) {
         Raised raised = results.next();
-        alerts.get(raised.thresholds()).add(AlertRows.alert(EventBytes.event(raised.row())));
+        Event row = Packer.rows(raised.row()).get(0).fill(new Event(EventTable.ALERTS));
+        alerts.get(raised.thresholds()).add(AlertRows.alert(row));
       }
     } catch (Exception e) {
       throw LocalBatch.failure("run the detectors over " + date, e);
@@ -90,14 +92,14 @@ final class SurveilJob {
         .fromData(parts, Types.POJO(Part.class))
         .uid("surveil-files")
         .rebalance()
-        .flatMap(new ReadParts(catalog, date, symbols), Types.POJO(Row.class))
+        .flatMap(new ReadParts(catalog, date, symbols), Types.POJO(Minute.class))
         .uid("surveil-read")
         .setParallelism(tasks)
-        // Flink only sorts by these, so they can be nanoseconds.
+        // Flink only sorts by these, so they can be minutes.
         .assignTimestampsAndWatermarks(
-            WatermarkStrategy.<Row>noWatermarks()
-                .withTimestampAssigner((row, unused) -> row.tsNs()))
-        .keyBy(Row::symbol, Types.STRING)
+            WatermarkStrategy.<Minute>noWatermarks()
+                .withTimestampAssigner((piece, unused) -> piece.minute()))
+        .keyBy(Minute::symbol, Types.STRING)
         .process(new DetectSymbols(catalog, thresholds), Types.POJO(Raised.class))
         .uid("surveil-detect")
         .setParallelism(tasks)
