@@ -2,6 +2,8 @@ package io.tapelake.events;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * #copy()}. Not thread-safe.
  */
 public final class Event {
+  private static final Map<EventTable, ColumnType[]> SETTABLE_TYPES = new ConcurrentHashMap<>();
+
   private final EventTable table;
-  private final ColumnType[] settableTypes = new ColumnType[Slots.COUNT];
+  private final ColumnType[] settableTypes;
   private final long[] present = new long[Slots.WORDS];
   private final long[] numbers = new long[Slots.COUNT];
   private final Object[] objects = new Object[Slots.COUNT];
@@ -21,11 +25,7 @@ public final class Event {
 
   public Event(EventTable table) {
     this.table = table;
-    for (Column column : table.columns()) {
-      if (!column.isDerived()) {
-        settableTypes[column.slot()] = column.type().isNumber() ? ColumnType.LONG : column.type();
-      }
-    }
+    this.settableTypes = SETTABLE_TYPES.computeIfAbsent(table, Event::settableTypes);
   }
 
   public EventTable table() {
@@ -163,6 +163,17 @@ public final class Event {
   /** The slot must be that of a text column that is set. */
   String textAt(int slot) {
     return (String) objects[slot];
+  }
+
+  private static ColumnType[] settableTypes(EventTable table) {
+    ColumnType[] types = new ColumnType[Slots.COUNT];
+    for (Column column : table.columns()) {
+      if (!column.isDerived()) {
+        types[column.slot()] = column.type().isNumber() ? ColumnType.LONG : column.type();
+      }
+    }
+
+    return types;
   }
 
   private @Nullable Column from(int slot) {

@@ -1,13 +1,13 @@
 package io.tapelake.benchmarks.itch;
 
 import com.paritytrading.juncture.nasdaq.itch50.ITCH50;
-import com.paritytrading.juncture.nasdaq.itch50.ITCH50Listener;
 import com.paritytrading.juncture.nasdaq.itch50.ITCH50Parser;
+import io.tapelake.benchmarks.QuietListener;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** The peer: Juncture's parser, reading the day in place, and {@link JdkBooks}. */
-final class JunctureBooks implements Books, ITCH50Listener {
+final class JunctureBooks extends QuietListener implements Books {
   private final JdkBooks books = new JdkBooks();
 
   @Override
@@ -80,49 +80,4 @@ final class JunctureBooks implements Books, ITCH50Listener {
         message.price,
         message.shares);
   }
-
-  @Override
-  public void systemEvent(ITCH50.SystemEvent message) {}
-
-  @Override
-  public void stockDirectory(ITCH50.StockDirectory message) {}
-
-  @Override
-  public void stockTradingAction(ITCH50.StockTradingAction message) {}
-
-  @Override
-  public void regSHORestriction(ITCH50.RegSHORestriction message) {}
-
-  @Override
-  public void marketParticipantPosition(ITCH50.MarketParticipantPosition message) {}
-
-  @Override
-  public void mwcbDeclineLevel(ITCH50.MWCBDeclineLevel message) {}
-
-  @Override
-  public void mwcbStatus(ITCH50.MWCBStatus message) {}
-
-  @Override
-  public void ipoQuotingPeriodUpdate(ITCH50.IPOQuotingPeriodUpdate message) {}
-
-  @Override
-  public void luldAuctionCollar(ITCH50.LULDAuctionCollar message) {}
-
-  @Override
-  public void operationalHalt(ITCH50.OperationalHalt message) {}
-
-  @Override
-  public void trade(ITCH50.Trade message) {}
-
-  @Override
-  public void crossTrade(ITCH50.CrossTrade message) {}
-
-  @Override
-  public void brokenTrade(ITCH50.BrokenTrade message) {}
-
-  @Override
-  public void noii(ITCH50.NOII message) {}
-
-  @Override
-  public void rpii(ITCH50.RPII message) {}
 }
