@@ -91,6 +91,20 @@ class QueueTest {
   }
 
   @Test
+  void aPageAndTheEarlierAlertsHaveEachAlertOnceAsItNowStands() throws Exception {
+    JsonNode first = list(owner, "limit=1&owner=QUEUE-CLIENT&symbol=QUE").get("alerts").get(0);
+    assertThat(first.get("version").asInt()).isEqualTo(2);
+    assertThat(first.get("summary").asText()).endsWith("version 2.");
+    assertThat(first.get("desk").asText()).isEqualTo("QUEUE-B");
+
+    JsonNode earlier =
+        send(owner, HttpRequest.newBuilder(console.resolve("/v1/alerts/q5/earlier")));
+    assertThat(earlier.findValuesAsText("alert_id")).containsExactly("q1", "q6", "q9");
+    assertThat(earlier.findValuesAsText("score")).containsExactly("90", "0", "70");
+    assertThat(earlier.get("total").asText()).isEqualTo("3");
+  }
+
+  @Test
   void anAnalystSeesOneDeskWithClientsMaskedAndIsAudited(@TempDir Path home) throws Exception {
     String password = People.add("queue-analyst", "{desks: [QUEUE-A]}", home);
     assertThat(Run.of("console", "--home", home).lines()).containsExactly(console.toString());
@@ -159,7 +173,7 @@ class QueueTest {
         time,
         score,
         1,
-        "QUEUE-CLIENT placed orders.",
+        "QUEUE-CLIENT placed orders, says version " + version + ".",
         List.of(),
         new TreeMap<>(),
         new TreeMap<>(),

@@ -6,6 +6,7 @@ import io.tapelake.console.api.Refusal;
 import io.tapelake.console.api.Reply;
 import io.tapelake.detection.Alert;
 import io.tapelake.queries.AlertQueries;
+import io.tapelake.queries.AlertQueue;
 import io.tapelake.queries.NamedRows;
 import io.tapelake.queries.evidence.Narrator;
 import java.time.LocalDate;
@@ -18,16 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One alert, as the person may see it. */
 final class AlertRoutes {
-  private static final String EARLIER =
-      """
-      SELECT a.alert_id, a.rule, a.symbol, a.score, a.status, a.start_ns, a.summary,
-        count(*) OVER () AS total
-      FROM current_alerts a
-      JOIN (SELECT owner, start_ns FROM current_alerts WHERE alert_id = ?) shown
-        ON a.owner = shown.owner AND a.start_ns <= shown.start_ns
-      WHERE a.alert_id <> ?
-      ORDER BY a.start_ns DESC, a.alert_id
-      LIMIT 20""";
+  private static final int MOST_EARLIER = 20;
 
   record Version(
       int version,
@@ -92,7 +84,7 @@ final class AlertRoutes {
 
   static Reply earlier(Call call) {
     JsonRows alerts = new JsonRows();
-    call.trino().query(EARLIER, List.of(call.path("id"), call.path("id")), alerts);
+    AlertQueue.earlier(call.trino(), call.path("id"), MOST_EARLIER, alerts);
     Object total = 0L;
     for (Map<String, @Nullable Object> row : alerts.rows()) {
       total = Objects.requireNonNull(row.remove("total"));
