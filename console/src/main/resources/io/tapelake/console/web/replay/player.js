@@ -4,12 +4,16 @@ import { clamp, within } from "./exact.js";
 import { ALL, Reel } from "./reel.js";
 
 /** @import { Position } from "./reel.js" */
-/** @import { Act, Stretch } from "./types.js" */
+/** @import { Act, ReplayPage, Stretch } from "./types.js" */
 
-const EVENTS_BEFORE = 300;
-const EVENTS_AFTER = 1200;
+const PAGE = { before: 300, after: 1200 };
 
-/** The next page is fetched while this many events are still in hand. */
+/** In play of more events a second than this, pages would come too late, so it takes glimpses. */
+const FASTEST_PACE = 5000;
+const GLIMPSE = { before: 1, after: 50 };
+const FRAME_NS = 16e6;
+
+/** The next page is fetched while this many events are still in hand, or at once in play. */
 const EVENTS_IN_HAND = 400;
 
 /**
@@ -44,6 +48,7 @@ export class Player extends EventTarget {
   #fetchedAheadOf = null;
   /** @type {symbol | null} */
   #run = null;
+  #speed = 0;
   #signal;
 
   /**
@@ -151,7 +156,8 @@ export class Player extends EventTarget {
     const tick = () => {
       if (this.#run === run) {
         const now = performance.now();
-        ns = clamp(ns + BigInt(Math.ceil((now - last) * 1e6 * speed())), view());
+        this.#speed = speed();
+        ns = clamp(ns + BigInt(Math.ceil((now - last) * 1e6 * this.#speed)), view());
         last = now;
         this.scrub(ns);
         if (ns === view().to) {
@@ -227,7 +233,8 @@ export class Player extends EventTarget {
     this.act = isAtFrame
       ? nearest(this.deeds, (act) => (act.venue === venue ? distance(act, frame) : Infinity))
       : this.deeds.find((act) => position.step === 0 && act.ts_ns === String(position.ns));
-    if (reel?.page.has_later && reel.stops.length - reel.count < EVENTS_IN_HAND) {
+    const isLow = reel && reel.stops.length - reel.count < EVENTS_IN_HAND;
+    if (reel?.page.has_later && (isLow || this.isPlaying) && !this.#isRacing()) {
       this.#fetchAhead(reel);
     }
   }
@@ -243,13 +250,21 @@ export class Player extends EventTarget {
     return known ?? this.#fetch(position, venue);
   }
 
-  /** @param {Reel} reel */
+  #isRacing() {
+    return this.isPlaying && (this.reel?.pace ?? 0) * this.#speed > FASTEST_PACE;
+  }
+
+  /** @param {Reel} reel whose end the next page follows */
   #fetchAhead(reel) {
     if (this.#fetchedAheadOf !== reel) {
       const { depth } = this;
       this.#fetchedAheadOf = reel;
-      this.#fetch(this.position, this.venue).then(
-        (next) => (this.#next = depth === this.depth ? next : null),
+      this.#fetch(reel.stops.at(-1) ?? this.position, this.venue).then(
+        (next) => {
+          if (this.#fetchedAheadOf === reel && depth === this.depth) {
+            this.#next = next;
+          }
+        },
         // It fails again, and is shown, if the page is needed.
         () => null,
       );
@@ -266,8 +281,12 @@ export class Player extends EventTarget {
     }
     const { symbol, asOf, bounds } = this.subject;
     const query = { symbol, venue, as_of: asOf, ...bounds, at: position.ns, step: position.step };
-    const size = { before: EVENTS_BEFORE, after: EVENTS_AFTER, depth: this.depth };
-    const reel = new Reel(await get("/v1/replay", { ...query, ...size }, this.#signal));
+    // The server reads less of a window that ends soon.
+    const soon = clamp(position.ns + BigInt(Math.ceil(this.#speed * FRAME_NS)), bounds);
+    const size = this.#isRacing() ? { ...GLIMPSE, to: soon } : { ...PAGE, to: bounds.to };
+    /** @type {ReplayPage} */
+    const page = await get("/v1/replay", { ...query, ...size, depth: this.depth }, this.#signal);
+    const reel = new Reel({ ...page, has_later: page.has_later || size.to < bounds.to });
     reel.wind(position);
     return reel;
   }

@@ -46,6 +46,12 @@ export class Reel {
     return this.page.events[this.count - 1];
   }
 
+  /** Its events in each second of the market. */
+  get pace() {
+    const spanNs = Number((this.stops.at(-1)?.ns ?? 0n) - BigInt(this.page.start.ts_ns));
+    return (this.page.events.length * 1e9) / Math.max(1, spanNs);
+  }
+
   /** @param {Position} position */
   covers(position) {
     const reached = this.#reached(position);
