@@ -90,7 +90,7 @@ async function show() {
   document.title = `${place?.title ?? "Not found"} · Tapelake`;
   fill(document.body, bar(me, place), root);
   if (!place) {
-    fill(root, empty("There is no such page.", h("a", { href: "/" }, "Go to the alerts")));
+    fill(root, empty("There is no such page.", home()));
     return;
   }
   try {
@@ -100,8 +100,13 @@ async function show() {
     signal.throwIfAborted();
     await module.show(page);
   } catch (error) {
-    fill(root, failure(error, show));
+    const isMissing = error instanceof ApiError && error.code === "NOT_FOUND";
+    fill(root, failure(error, show), isMissing && h("p", { class: "way-out" }, home()));
   }
+}
+
+function home() {
+  return h("a", { href: "/" }, "Go to the alerts");
 }
 
 /**

@@ -35,7 +35,7 @@ export function signed(value, places, scale) {
   const size = Number(value);
   const bar = h("i", { class: size < 0 ? "below" : "above" });
   bar.style.width = `${Math.min(1, Math.abs(size) / (scale || 1)) * 50}%`;
-  return h("span", { class: "signed" }, rounded(value, places), h("span", {}, bar));
+  return h("span", { class: "signed" }, h("span", {}, bar), rounded(value, places));
 }
 
 /**

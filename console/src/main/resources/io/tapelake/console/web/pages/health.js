@@ -93,9 +93,9 @@ function sections({ checked_at, healthy, problems, notes, figures }) {
       "div",
       { class: "columns" },
       section("service"),
-      h("div", { class: "stack" }, ["feed", "gap", "maintenance"].map(section)),
+      h("div", { class: "stack" }, ["gap", "maintenance"].map(section)),
     ),
-    ...["table", "channel"].map(section),
+    ...["feed", "table", "channel"].map(section),
     h(
       "div",
       { class: "columns" },

@@ -20,7 +20,7 @@ import { KnownAt, pastNotice } from "../replay/known.js";
 /** @param {Page} page */
 export async function show({ root, query, signal }) {
   const asked = { id: query.get("id"), date: query.get("date"), as_of: query.get("as_of") };
-  const id = h("input", { name: "id", size: 44, class: "mono", required: true, value: asked.id });
+  const id = h("input", { name: "id", size: 52, class: "mono", required: true, value: asked.id });
   const date = h("input", { name: "date", type: "date", required: true, value: asked.date });
   const known = new KnownAt(asked.as_of);
   /** @param {SubmitEvent} event */

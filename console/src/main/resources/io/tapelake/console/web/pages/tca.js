@@ -192,7 +192,7 @@ function orderColumns(rows, asOf) {
       class: "num",
       cell: (row) => row.shortfall && `${rounded(row.shortfall, 2)} ${row.currency ?? ""}`,
     },
-    { title: "Limits", class: "wide muted", cell: (row) => row.flags.map(words).join(", ") },
+    { title: "Caveats", class: "wide muted", cell: (row) => row.flags.map(words).join(", ") },
   ];
 }
 

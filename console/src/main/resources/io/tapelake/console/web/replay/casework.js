@@ -16,6 +16,15 @@ import { failure, load, toast } from "../lib/states.js";
  */
 
 const TONES = /** @type {const} */ ({ OPEN: "info", ESCALATED: "warn", CLOSED: "good" });
+const DONE = new Map([
+  ["OPEN", "Opened"],
+  ["ADD_ALERTS", "Alerts added"],
+  ["ASSIGN", "Assigned"],
+  ["REASSIGN", "Reassigned"],
+  ["ESCALATE", "Escalated"],
+  ["CLOSE", "Closed"],
+  ["REOPEN", "Reopened"],
+]);
 const LONGEST_NOTE = 20_000;
 
 /**
@@ -124,7 +133,7 @@ export function casework({ id, me, signal }, state) {
         h(
           "li",
           {},
-          h("b", {}, words(step.action)),
+          h("b", {}, DONE.get(step.action) ?? words(step.action)),
           step.action.endsWith("ASSIGN") && ` to ${step.assignee}`,
           h(
             "span",

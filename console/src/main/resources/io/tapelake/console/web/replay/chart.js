@@ -135,6 +135,8 @@ export class Chart {
       times.push(ns);
     }
     const digits = Math.max(0, 10 - String(step).length);
+    // A label at the very end would be cut off.
+    const hasRoom = (/** @type {bigint} */ ns) => (view.to - ns) * 25n > view.to - view.from;
     const axis = {
       stroke: token("--muted"),
       font: `11px ${token("--sans")}`,
@@ -154,7 +156,7 @@ export class Chart {
           ...axis,
           size: hasTimes ? TIME_AXIS_HEIGHT : 0,
           splits: () => times.map((ns) => seconds(ns, view)),
-          values: () => times.map((ns) => (hasTimes ? clock(ns, digits) : "")),
+          values: () => times.map((ns) => (hasTimes && hasRoom(ns) ? clock(ns, digits) : "")),
         },
         {
           ...axis,

@@ -29,14 +29,18 @@ export function orderLink({ order_id, trading_date }, asOf) {
 }
 
 /**
- * A message as it was received, with a bar for FIX's separator.
+ * A message as it was received, with a bar for FIX's separator, after which a line may break.
  *
  * @param {Message} message
  */
 export function original({ text }) {
   return text === null
     ? h("span", { class: "muted" }, "Not kept, or hidden by the access policy")
-    : h("code", {}, text.replaceAll("\\x01", "│"));
+    : h(
+        "code",
+        {},
+        text.split("\\x01").flatMap((part, i) => (i ? ["│", h("wbr"), part] : [part])),
+      );
 }
 
 /**

@@ -118,7 +118,7 @@ export async function stage({ query, signal }, setting) {
   const out = h("button", { type: "button", onclick: widen }, "Zoom out");
   const reset = h("button", { type: "button", onclick: () => zoom(focus) }, "Reset");
   controls.buttons.append(
-    h("span", { class: "muted push" }, "Drag on the chart to zoom"),
+    h("span", { class: "muted push zoom-hint" }, "Drag on the chart to zoom"),
     out,
     reset,
   );
