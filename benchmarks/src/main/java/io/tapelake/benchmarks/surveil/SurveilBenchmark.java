@@ -128,7 +128,7 @@ final class SurveilBenchmark implements Callable<Integer> {
         Samples.of(all, Run::wallSeconds).text(1));
     out.printf(
         Locale.ROOT,
-        "%nThe detectors take %,.0f stored events per CPU-second, for which no goal is set. From %,d"
+        "%n`surveil` reads %,.0f stored events per CPU-second, for which no goal is set. From %,d"
             + " rows of market_data and %,d of orders, every run raised the same %,d alerts.%n",
         speed.median(),
         day.marketEvents(),

@@ -8,8 +8,8 @@ import io.tapelake.detection.Engine;
 import io.tapelake.detection.Thresholds;
 import io.tapelake.events.Event;
 import io.tapelake.jobs.Leftovers;
-import io.tapelake.jobs.surveil.Messages.Minute;
 import io.tapelake.jobs.surveil.Messages.Raised;
+import io.tapelake.jobs.surveil.Messages.Span;
 import io.tapelake.reference.Reference;
 import io.tapelake.reference.ReferenceKind;
 import io.tapelake.tables.Lake;
@@ -19,11 +19,9 @@ import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
-/**
- * Runs the detectors. In batch mode Flink gives one symbol after another, each minute by minute.
- */
+/** Runs the detectors. In batch mode Flink gives one symbol after another, each span by span. */
 @SuppressWarnings("NullAway.Init") // Flink calls open() before anything else.
-final class DetectSymbols extends KeyedProcessFunction<String, Minute, Raised> {
+final class DetectSymbols extends KeyedProcessFunction<String, Span, Raised> {
   private record Found(int thresholds, Alert alert) {}
 
   private final CatalogSettings catalog;
@@ -34,7 +32,7 @@ final class DetectSymbols extends KeyedProcessFunction<String, Minute, Raised> {
   private transient List<Engine> engines;
   private transient RowSorter sorter;
   private transient List<Found> found;
-  private transient long minute;
+  private transient long span;
 
   DetectSymbols(CatalogSettings catalog, List<String> thresholds) {
     this.catalog = catalog;
@@ -56,7 +54,7 @@ final class DetectSymbols extends KeyedProcessFunction<String, Minute, Raised> {
   }
 
   @Override
-  public void processElement(Minute piece, Context context, Collector<Raised> output) {
+  public void processElement(Span piece, Context context, Collector<Raised> output) {
     if (engines.isEmpty()) {
       for (Thresholds each : thresholds) {
         int index = engines.size();
@@ -69,9 +67,9 @@ final class DetectSymbols extends KeyedProcessFunction<String, Minute, Raised> {
       context.timerService().registerEventTimeTimer(Long.MAX_VALUE);
     }
 
-    if (piece.minute() != minute) {
+    if (piece.span() != span) {
       sorter.drain(this::detect);
-      this.minute = piece.minute();
+      this.span = piece.span();
     }
 
     sorter.add(piece.events());

@@ -11,8 +11,8 @@ final class Messages {
   /** Events, as a {@link Packer} leaves them. */
   public record Pack(String[] texts, byte[] rows) {}
 
-  /** Some of a symbol's events of one minute, counted from 1970. */
-  public record Minute(String symbol, long minute, Pack events) {}
+  /** Some of a symbol's events of one of the {@link Spans}, which are counted from 1970. */
+  public record Span(String symbol, long span, Pack events) {}
 
   /** A version of an alert, under the thresholds at this index. */
   public record Raised(int thresholds, Pack row) {}

@@ -3,8 +3,8 @@ package io.tapelake.jobs.surveil;
 import io.tapelake.catalog.CatalogSettings;
 import io.tapelake.events.Column;
 import io.tapelake.jobs.Leftovers;
-import io.tapelake.jobs.surveil.Messages.Minute;
 import io.tapelake.jobs.surveil.Messages.Part;
+import io.tapelake.jobs.surveil.Messages.Span;
 import io.tapelake.tables.Lake;
 import java.time.LocalDate;
 import java.util.Objects;
@@ -15,7 +15,7 @@ import org.apache.flink.util.Collector;
 
 /** Reads data files, and keeps the rows of the symbols in which the firm had orders. */
 @SuppressWarnings("NullAway.Init") // Flink calls open() before anything else.
-final class ReadParts extends RichFlatMapFunction<Part, Minute> {
+final class ReadParts extends RichFlatMapFunction<Part, Span> {
   private final CatalogSettings catalog;
   private final LocalDate date;
   private final Set<String> symbols;
@@ -37,17 +37,17 @@ final class ReadParts extends RichFlatMapFunction<Part, Minute> {
   }
 
   @Override
-  public void flatMap(Part part, Collector<Minute> output) {
-    Minutes minutes = new Minutes(output::collect);
+  public void flatMap(Part part, Collector<Span> output) {
+    Spans spans = new Spans(output::collect);
     rows.read(
         part,
         (event, channel) -> {
           String symbol = Objects.requireNonNull(event.string(Column.SYMBOL));
           if (part.orders() || symbols.contains(symbol)) {
-            minutes.add(symbol, event, channel);
+            spans.add(symbol, event, channel);
           }
         });
-    minutes.flush();
+    spans.flush();
   }
 
   @Override

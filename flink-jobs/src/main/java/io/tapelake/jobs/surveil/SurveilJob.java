@@ -8,9 +8,9 @@ import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.jobs.BatchCluster;
 import io.tapelake.jobs.LocalBatch;
-import io.tapelake.jobs.surveil.Messages.Minute;
 import io.tapelake.jobs.surveil.Messages.Part;
 import io.tapelake.jobs.surveil.Messages.Raised;
+import io.tapelake.jobs.surveil.Messages.Span;
 import io.tapelake.tables.Lake;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -92,14 +92,14 @@ public final class SurveilJob {
         .fromData(parts, Types.POJO(Part.class))
         .uid("surveil-files")
         .rebalance()
-        .flatMap(new ReadParts(catalog, date, symbols), Types.POJO(Minute.class))
+        .flatMap(new ReadParts(catalog, date, symbols), Types.POJO(Span.class))
         .uid("surveil-read")
         .setParallelism(tasks)
-        // Flink only sorts by these, so they can be minutes.
+        // Flink only sorts by these, so they can be spans.
         .assignTimestampsAndWatermarks(
-            WatermarkStrategy.<Minute>noWatermarks()
-                .withTimestampAssigner((piece, unused) -> piece.minute()))
-        .keyBy(Minute::symbol, Types.STRING)
+            WatermarkStrategy.<Span>noWatermarks()
+                .withTimestampAssigner((piece, unused) -> piece.span()))
+        .keyBy(Span::symbol, Types.STRING)
         .process(new DetectSymbols(catalog, thresholds), Types.POJO(Raised.class))
         .uid("surveil-detect")
         .setParallelism(tasks)

@@ -6,7 +6,7 @@ import io.tapelake.detection.EventOrder;
 import io.tapelake.events.Column;
 import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
-import io.tapelake.jobs.surveil.Messages.Minute;
+import io.tapelake.jobs.surveil.Messages.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-class MinutesTest {
+class SpansTest {
   private record Given(Event event, String channel) {}
 
   private final Random random = new Random(1);
@@ -23,23 +23,23 @@ class MinutesTest {
   @Test
   void rowsInAnyOrderComeBackWholeAndInEventOrder() {
     List<Given> given = new ArrayList<>();
-    Map<Long, List<Minute>> pieces = new TreeMap<>();
-    Minutes minutes =
-        new Minutes(
-            piece -> pieces.computeIfAbsent(piece.minute(), key -> new ArrayList<>()).add(piece));
+    Map<Long, List<Span>> pieces = new TreeMap<>();
+    Spans spans =
+        new Spans(
+            piece -> pieces.computeIfAbsent(piece.span(), key -> new ArrayList<>()).add(piece));
     for (int sequence = 0; sequence < 3_000; sequence++) {
-      // The first rows overfill one minute. The others jump about, to before 1970 too.
-      Event event = draw(sequence < 500 ? random.nextInt(60) : random.nextInt(-200, 2_000));
+      // The first rows overfill one span. The others jump about, to before 1970 too.
+      Event event = draw(sequence < 500 ? random.nextInt(10) : random.nextInt(-200, 2_000));
       Given row = new Given(event.set(Column.SEQUENCE, sequence), "feed " + random.nextInt(3));
       given.add(row);
-      minutes.add("ACME", row.event(), row.channel());
+      spans.add("ACME", row.event(), row.channel());
     }
 
-    minutes.flush();
+    spans.flush();
     List<String> found = new ArrayList<>();
     RowSorter sorter = new RowSorter();
-    for (List<Minute> minute : pieces.values()) {
-      minute.forEach(piece -> sorter.add(piece.events()));
+    for (List<Span> span : pieces.values()) {
+      span.forEach(piece -> sorter.add(piece.events()));
       sorter.drain((event, channel) -> found.add(channel + event));
     }
 
