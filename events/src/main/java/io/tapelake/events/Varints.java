@@ -36,8 +36,8 @@ final class Varints {
       return;
     }
 
-    int length = (70 - Long.numberOfLeadingZeros(value | 1)) * 37 >>> 8; // Bits / 7, rounded up.
-    long more = MORE_BITS & ~(-1L << (length - 1) * Byte.SIZE);
+    int length = (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
+    long more = MORE_BITS & ~(-1L << ((length - 1) * Byte.SIZE));
     WORDS.set(bytes, size, spread(value) | more);
     size += length;
   }

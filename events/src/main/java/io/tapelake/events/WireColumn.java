@@ -22,7 +22,7 @@ import java.util.List;
  * @param rest every other field
  */
 record WireColumn(PackedColumn rest, Varints deltas, Varints codes) {
-  private static final int COLUMN_TAG = COLUMNS_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
+  private static final int COLUMN_TAG = (COLUMNS_FIELD_NUMBER << 3) | WIRETYPE_LENGTH_DELIMITED;
 
   /** Returns the columns of an {@code EventBatch}, and merges its other fields into the header. */
   static List<WireColumn> readAll(byte[] batch, EventBatch.Builder header) throws IOException {
@@ -35,7 +35,12 @@ record WireColumn(PackedColumn rest, Varints deltas, Varints codes) {
       if (tag == COLUMN_TAG) {
         header.mergeFrom(batch, merged, start - merged);
         int outerLimit = in.pushLimit(in.readRawVarint32());
-        columns.add(read(batch, in));
+        WireColumn column = read(batch, in);
+        // So many include one that is unknown or doubled, and millions would fill the heap.
+        if (columns.size() <= Slots.COUNT) {
+          columns.add(column);
+        }
+
         in.popLimit(outerLimit);
         merged = in.getTotalBytesRead();
       } else {

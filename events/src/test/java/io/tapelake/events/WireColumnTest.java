@@ -57,6 +57,13 @@ class WireColumnTest {
     assertThatThrownBy(() -> read(bytes)).isInstanceOf(BatchException.class);
   }
 
+  @Test
+  void endlessColumnsAreNotAllKept() throws IOException {
+    byte[] bytes = HexFormat.of().parseHex("5200".repeat(10_000));
+
+    assertThat(read(bytes).getColumnsCount()).isEqualTo(Column.values().length + 1);
+  }
+
   @Property(tries = 5000, seed = "1")
   void damagedBytesMeanWhatTheyMeanToProtobuf(@ForAll long seed) throws IOException {
     Random random = new Random(seed);

@@ -3,16 +3,25 @@ package io.tapelake.events.kafka;
 import io.tapelake.events.TapelakeException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one commit at a time on another thread. Once one has failed, none follows. */
+/** Runs one commit at a time, on this thread or another. Once one has failed, none follows. */
 final class Background implements AutoCloseable {
   private static final long CLOSING_MILLIS = 5000;
 
   private @Nullable Thread thread;
   private volatile @Nullable Throwable failure;
 
-  /** Waits for the commit before, and starts this one. */
+  /** Call {@link #await} first. */
+  void run(Runnable commit) {
+    try {
+      commit.run();
+    } catch (RuntimeException e) {
+      this.failure = e;
+      throw e;
+    }
+  }
+
+  /** Call {@link #await} first. */
   void start(Runnable commit) {
-    await();
     this.thread = new Thread(commit, "tapelake-commit");
     thread.setDaemon(true);
     thread.setUncaughtExceptionHandler((ended, thrown) -> this.failure = thrown);

@@ -136,13 +136,14 @@ public final class Publisher implements Destination, AutoCloseable {
   @Override
   public void commit() {
     background.await();
-    send(seal());
+    background.run(() -> send(seal()));
     this.lastCommitNanos = System.nanoTime();
   }
 
   /** Lets the caller decode the next rows while Kafka takes these. */
   @Override
   public void startCommit() {
+    background.await();
     Map<SourceProducer, List<Parcel>> sealed = seal();
     background.start(() -> send(sealed));
     this.lastCommitNanos = System.nanoTime();
