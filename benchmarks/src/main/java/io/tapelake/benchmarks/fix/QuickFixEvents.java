@@ -10,6 +10,7 @@ import io.tapelake.events.Event;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.Symbols;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -213,7 +214,8 @@ final class QuickFixEvents implements QuickFixLog.Listener {
   }
 
   private static long nanos(LocalDateTime time) {
-    return time.toEpochSecond(ZoneOffset.UTC) * 1_000_000_000L + time.getNano();
+    Instant instant = time.toInstant(ZoneOffset.UTC);
+    return instant.getEpochSecond() * 1_000_000_000L + instant.getNano();
   }
 
   private static final class Order {

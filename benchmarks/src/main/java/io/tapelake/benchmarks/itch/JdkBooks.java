@@ -3,6 +3,7 @@ package io.tapelake.benchmarks.itch;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,19 +17,19 @@ final class JdkBooks {
   private final @Nullable Book[] books = new Book[Books.LOCATE_CODES];
 
   private static final class Book {
-    final TreeMap<Long, Level> bids = new TreeMap<>(Comparator.reverseOrder());
-    final TreeMap<Long, Level> asks = new TreeMap<>();
+    final NavigableMap<Long, Level> bids = new TreeMap<>(Comparator.reverseOrder());
+    final NavigableMap<Long, Level> asks = new TreeMap<>();
   }
 
   private static final class Level {
-    final TreeMap<Long, Level> side;
+    final NavigableMap<Long, Level> side;
     final long price;
     long shares;
     int orders;
     @Nullable Order first;
     @Nullable Order last;
 
-    Level(TreeMap<Long, Level> side, long price) {
+    Level(NavigableMap<Long, Level> side, long price) {
       this.side = side;
       this.price = price;
     }
@@ -93,7 +94,7 @@ final class JdkBooks {
     }
   }
 
-  private void add(TreeMap<Long, Level> side, long reference, long price, long shares) {
+  private void add(NavigableMap<Long, Level> side, long reference, long price, long shares) {
     Level level = side.computeIfAbsent(price, key -> new Level(side, key));
     Order order = new Order(reference, level, shares);
     order.ahead = level.last;
