@@ -36,9 +36,17 @@ record Feed(Path file, FileFormat format, DecodeOptions options, EventTable tabl
 
   /** Writes an ITCH day of exactly so many events, which are numbered from 1. */
   static Feed simulate(Path folder, LocalDate date, long events) throws IOException {
+    return write(folder, date, day(events));
+  }
+
+  static SyntheticDay day(long events) {
+    return new SyntheticDay(1, symbols(events), events);
+  }
+
+  static Feed write(Path folder, LocalDate date, SyntheticDay day) throws IOException {
     Path file = folder.resolve(date + ".itch");
     try (OutputStream out = Files.newOutputStream(file)) {
-      new SyntheticDay(1, symbols(events), events).writeItch(out);
+      day.writeItch(out);
     }
 
     return itch(file, date, "XNAS");

@@ -4,6 +4,7 @@ import io.tapelake.benchmarks.Commands;
 import io.tapelake.benchmarks.Samples;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
+import io.tapelake.simulator.SyntheticDay;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -56,6 +57,9 @@ final class FreshnessBenchmark implements Callable<Integer> {
   @Option(names = "--rest-ms", description = "Between the end of one query and the next.")
   int restMillis = 250;
 
+  @Option(names = "--hot-symbol", description = "Gives one symbol half of the events.")
+  boolean hasHotSymbol;
+
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Changes a setting.")
   Map<String, String> changes = new LinkedHashMap<>();
 
@@ -81,7 +85,8 @@ final class FreshnessBenchmark implements Callable<Integer> {
       System.err.println("Simulating the day");
       // Today, so that maintenance treats it as it does a live feed's.
       LocalDate today = LocalDate.now(ZoneOffset.UTC);
-      Feed feed = Feed.simulate(stack.inputs(), today, (long) slots * Sightings.SLOT);
+      SyntheticDay day = Feed.day((long) slots * Sightings.SLOT);
+      Feed feed = Feed.write(stack.inputs(), today, hasHotSymbol ? day.withBusiestShare(0.5) : day);
       stack.up();
       try (Lake lake = Lake.open(stack.settings().catalog())) {
         measure(stack, lake, feed, slots);
