@@ -126,6 +126,7 @@ class InvestigationsTest {
   @Test
   void eachEventIsListedOnce() {
     assertThat(query("event_type", "order_life", DAY, "id=pull")).containsExactly("NEW", "CANCEL");
+    assertThat(query("event_type", "order_life", DAY, "id=pull", "symbol=NONE")).isEmpty();
     assertThat(query("event_type", "instrument_activity", DAY, "instrument=US0000000002"))
         .containsExactly("NEW", "NEW", "FILL", "CANCEL", "FILL", "FILL", "FILL", "CORRECTION");
     assertThat(

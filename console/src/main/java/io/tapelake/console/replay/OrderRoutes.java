@@ -6,6 +6,7 @@ import io.tapelake.console.api.Call;
 import io.tapelake.console.api.JsonRows;
 import io.tapelake.console.api.Parameters;
 import io.tapelake.console.api.Reply;
+import io.tapelake.events.Symbols;
 import io.tapelake.queries.asof.Pins;
 import io.tapelake.queries.asof.Times;
 import io.tapelake.queries.evidence.Narrator;
@@ -13,8 +14,10 @@ import io.tapelake.queries.named.Investigation;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +69,10 @@ final class OrderRoutes {
   static Reply life(Call call) {
     Parameters query = call.query();
     LocalDate date = query.date("date").orElseThrow(() -> Parameters.missing("date"));
-    List<String> arguments = List.of("id=" + query.required("id"), "days=" + LIFE_DAYS);
+    String wanted = query.required("id");
     Pins pins = pins(call, date.minusDays(LIFE_DAYS));
+    List<String> arguments = new ArrayList<>(List.of("id=" + wanted, "days=" + LIFE_DAYS));
+    onlySymbol(call, pins, wanted, date).ifPresent(symbol -> arguments.add("symbol=" + symbol));
     JsonRows events = new JsonRows();
     Investigation life = Investigation.find("order_life", Path.of(""));
     call.trino().run(life.with(arguments, date, null).sql(pins), events);
@@ -92,6 +97,24 @@ final class OrderRoutes {
             orderIds.isEmpty()
                 ? List.of()
                 : narrator.messages(orderIds, venueOrders, date, LIFE_DAYS)));
+  }
+
+  /** Trino skips other symbols' events only if it is told the symbol beforehand. */
+  private static Optional<String> onlySymbol(Call call, Pins pins, String id, LocalDate date) {
+    String sql =
+        """
+        SELECT DISTINCT symbol FROM orders
+        WHERE trading_date = %s AND %s IN (order_id, client_order_id, venue_order_id)
+        LIMIT 2"""
+            .formatted(literal(date), literal(id));
+    JsonRows found = new JsonRows();
+    call.trino().run(pins.sql(sql), found);
+    return found.rows().size() == 1
+            && found.rows().get(0).get("symbol") instanceof String symbol
+            && !symbol.isEmpty()
+            && symbol.equals(Symbols.canonical(symbol))
+        ? Optional.of(symbol)
+        : Optional.empty();
   }
 
   private static Pins pins(Call call, LocalDate firstDay) {
