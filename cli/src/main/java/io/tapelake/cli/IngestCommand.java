@@ -1,5 +1,6 @@
 package io.tapelake.cli;
 
+import io.tapelake.deploy.IngestSettings;
 import io.tapelake.deploy.Settings;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.ingest.FeedFile;
@@ -73,7 +74,8 @@ final class IngestCommand extends Subcommand {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     SortedSet<LocalDate> days = new TreeSet<>();
     TapelakeException failure = null;
-    try (Loader loader = new Loader(settings.kafka(), settings.catalog(), patience)) {
+    Duration maxLag = IngestSettings.maxLag(settings);
+    try (Loader loader = new Loader(settings.kafka(), settings.catalog(), patience, maxLag)) {
       for (int i = 0; i < files.size() && failure == null; i++) {
         Path path = files.get(i).path();
         try {

@@ -11,6 +11,7 @@ enum Key {
   RETENTION("kafka.retention", "7d", "How long Kafka keeps events. Set when a topic is created."),
   COMMIT_INTERVAL("archive.commit-interval", "2s", "How often rows are committed to the tables."),
   PARALLELISM("archive.parallelism", "2", "How many tasks write Parquet."),
+  INGEST_LAG("ingest.max-lag", "5m", "How far `ingest` may get ahead of the archive job."),
   LIVE_PARALLELISM("live.parallelism", "1", "How many tasks run the detectors on live feeds."),
   LIVE_WAIT("live.max-wait", "500ms", "How long an event waits for feeds that are behind it."),
   LIVE_CHECKPOINTS("live.checkpoint-interval", "10s", "How often the live job's state is saved."),
@@ -142,7 +143,7 @@ enum Key {
     return text.startsWith(COLUMN)
         || text.startsWith(FEED)
         || text.startsWith(STATUS_FEED)
-        || (text.matches("(status|time|maintain|compaction|retention|storage)\\..*")
+        || (text.matches("(ingest|status|time|maintain|compaction|retention|storage)\\..*")
             && named(text).isPresent());
   }
 

@@ -50,10 +50,32 @@ final class Arrivals {
     lastOffsets.forEach((partition, offset) -> awaited.merge(partition, offset, Math::max));
   }
 
+  Map<TopicPartition, Long> expected() {
+    return Map.copyOf(awaited);
+  }
+
   /** Waits for the tables that the archive job fills. */
   void await() {
     for (EventTable table : EventTable.values()) {
       awaitOffsets(table.tableName(), () -> lake.table(table), table, "archive");
+    }
+  }
+
+  /** Whether one of those tables is known to lack a record at these offsets. */
+  boolean lacks(Map<TopicPartition, Long> lastOffsets) {
+    try {
+      for (EventTable table : EventTable.values()) {
+        Map<TopicPartition, Long> offsets = ofTable(table, lastOffsets);
+        if (!offsets.isEmpty()
+            && !covers(Progress.of(outages.outlast(() -> lake.table(table))), offsets)) {
+          return true;
+        }
+      }
+
+      return false;
+    } catch (RESTException e) {
+      // A refusal may never end. The rows are safe in Kafka, and the last wait reports it.
+      return false;
     }
   }
 
@@ -76,9 +98,7 @@ final class Arrivals {
   }
 
   private void awaitOffsets(String name, Supplier<Table> load, EventTable source, String job) {
-    List<String> topics = Topics.of(kafka, source);
-    Map<TopicPartition, Long> offsets = new HashMap<>(awaited);
-    offsets.keySet().removeIf(partition -> !topics.contains(partition.topic()));
+    Map<TopicPartition, Long> offsets = ofTable(source, awaited);
     if (offsets.isEmpty()) {
       return;
     }
@@ -96,6 +116,13 @@ final class Arrivals {
           Progress progress = Progress.of(table);
           return new Look(covers(progress, offsets), progress);
         });
+  }
+
+  private Map<TopicPartition, Long> ofTable(EventTable table, Map<TopicPartition, Long> all) {
+    List<String> topics = Topics.of(kafka, table);
+    Map<TopicPartition, Long> offsets = new HashMap<>(all);
+    offsets.keySet().removeIf(partition -> !topics.contains(partition.topic()));
+    return offsets;
   }
 
   private static boolean covers(Progress progress, Map<TopicPartition, Long> lastOffsets) {

@@ -85,11 +85,14 @@ public final class FeedFile {
    * call.
    */
   public Outcome decode(BiConsumer<Channel, Event> events, LoadListener listener) {
-    return read(new Passage(events), Formats.NOTHING_STORED, Enricher.builtIn(), listener);
+    return read(
+        new Passage(events), () -> {}, Formats.NOTHING_STORED, Enricher.builtIn(), listener);
   }
 
+  /** {@code pause} runs after each commit but the last, and may hold the load up. */
   Outcome read(
       Destination destination,
+      Runnable pause,
       BiConsumer<Selection, Consumer<Event>> stored,
       Consumer<Event> enricher,
       LoadListener listener) {
@@ -108,6 +111,7 @@ public final class FeedFile {
             new Remarks(
                 destination,
                 new Throttle(rowsPerSecond),
+                pause,
                 format instanceof ItchFile ? opening::check : channel -> {});
         Intake intake =
             new Intake(remarks, path.toAbsolutePath().normalize().toString(), listener::warn);

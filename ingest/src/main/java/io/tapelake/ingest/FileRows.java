@@ -41,6 +41,6 @@ public final class FileRows {
           @Override
           public void remember(Channel channel, ChannelMarks marks) {}
         };
-    return file.read(destination, Formats.NOTHING_STORED, event -> {}, listener);
+    return file.read(destination, () -> {}, Formats.NOTHING_STORED, event -> {}, listener);
   }
 }

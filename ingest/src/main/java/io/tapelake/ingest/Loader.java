@@ -11,11 +11,13 @@ import io.tapelake.reference.Enricher;
 import io.tapelake.tables.Lake;
 import io.tapelake.tables.Progress;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Loads files one after another. Loading what is already there adds nothing. Once it is connected,
@@ -25,18 +27,25 @@ public final class Loader implements AutoCloseable {
   private final KafkaSettings kafka;
   private final Lake lake;
   private final Arrivals arrivals;
+  private final Lead lead;
   private final OutageWait outages = new OutageWait(this::warn);
   private LoadListener lastListener = new LoadListener() {};
 
   /**
-   * Connects to Kafka and the catalog.
+   * Connects to Kafka and the catalog, for loads that go as fast as Kafka takes them.
    *
    * @param patience how long a job may go without a commit before a wait for it fails
    */
   public Loader(KafkaSettings kafka, CatalogSettings catalog, Duration patience) {
+    this(kafka, catalog, patience, ChronoUnit.FOREVER.getDuration());
+  }
+
+  /** The same, but loads pause while a row of theirs has waited {@code maxLag} for its table. */
+  public Loader(KafkaSettings kafka, CatalogSettings catalog, Duration patience, Duration maxLag) {
     this.kafka = kafka;
     this.lake = Lake.open(catalog);
     this.arrivals = new Arrivals(kafka, lake, patience, this::warn);
+    this.lead = new Lead(maxLag, arrivals::lacks, this::warn, System::nanoTime);
     try {
       requireSameTopics();
     } catch (RuntimeException e) {
@@ -48,9 +57,11 @@ public final class Loader implements AutoCloseable {
   /** Returns once Kafka has all that is new in the file. */
   public Outcome publish(FeedFile file, LoadListener listener) {
     this.lastListener = listener;
+    lead.keep(arrivals::expected);
     Enricher enricher = outages.outlast(() -> Enricher.following(lake));
     try (Publisher publisher = Publisher.open(kafka)) {
-      Outcome outcome = file.read(publisher, this::replay, enricher, listener);
+      Runnable pause = () -> lead.keep(() -> published(publisher));
+      Outcome outcome = file.read(publisher, pause, this::replay, enricher, listener);
       arrivals.expect(publisher.lastOffsets());
       return outcome;
     }
@@ -64,6 +75,12 @@ public final class Loader implements AutoCloseable {
   @Override
   public void close() {
     lake.close();
+  }
+
+  /** Of the earlier files too. */
+  private Map<TopicPartition, Long> published(Publisher publisher) {
+    arrivals.expect(publisher.lastOffsets());
+    return arrivals.expected();
   }
 
   // The catalog is asked only before the first row, so a second try repeats none.

@@ -23,15 +23,17 @@ final class Remarks implements Destination {
 
   private final Destination next;
   private final Throttle throttle;
+  private final Runnable pause;
   private final Consumer<Channel> opening;
   private final Map<String, Long> flags = new HashMap<>();
   private final List<String> reasons = new ArrayList<>();
   private final SortedSet<LocalDate> days = new TreeSet<>();
   private long lastDay = Long.MIN_VALUE;
 
-  Remarks(Destination next, Throttle throttle, Consumer<Channel> opening) {
+  Remarks(Destination next, Throttle throttle, Runnable pause, Consumer<Channel> opening) {
     this.next = next;
     this.throttle = throttle;
+    this.pause = pause;
     this.opening = opening;
   }
 
@@ -84,5 +86,7 @@ final class Remarks implements Destination {
   @Override
   public void startCommit() {
     next.startCommit();
+    // Afterwards, so that no row waits in memory meanwhile.
+    pause.run();
   }
 }
