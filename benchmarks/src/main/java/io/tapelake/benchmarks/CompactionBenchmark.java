@@ -41,7 +41,6 @@ final class CompactionBenchmark implements Callable<Integer> {
   private static final LocalDate DAY = LocalDate.of(2026, 3, 2);
   private static final Instant OPEN = DAY.atStartOfDay(ZoneOffset.UTC).toInstant();
   private static final Instant CLOSED = OPEN.plus(Duration.ofDays(2));
-  private static final int SYMBOLS = 8_000;
   private static final int LOOK_UPS = 21;
 
   // The local stack's defaults.
@@ -88,7 +87,7 @@ final class CompactionBenchmark implements Callable<Integer> {
   private void measure(Settings settings, Path scratch) throws IOException, SQLException {
     try (Lake lake = Lake.open(settings.catalog());
         TrinoProbe trino = new TrinoProbe(settings)) {
-      new Simulation(1, DAY, new Size(SYMBOLS, events, 0)).writeNextDay(scratch);
+      new Simulation(1, DAY, new Size(StandardDay.SYMBOLS, events, 0)).writeNextDay(scratch);
       DayFiles files = DayFiles.in(scratch, DAY);
       Landing.land(lake, EventTable.MARKET_DATA, files.itch(), commits);
       Landing.land(lake, EventTable.ORDERS, files.fix(), Math.min(commits, 100));

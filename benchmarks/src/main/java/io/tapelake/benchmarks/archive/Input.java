@@ -1,5 +1,6 @@
 package io.tapelake.benchmarks.archive;
 
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.events.DecodeOptions;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.channels.Intake;
@@ -10,7 +11,6 @@ import io.tapelake.nasdaq.ItchFile;
 import io.tapelake.simulator.SyntheticDay;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -24,28 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param date null to take it from the file's name
  */
 record Input(Path file, @Nullable LocalDate date) {
-  private static final long SEED = 1;
-  private static final int SYMBOLS = 8_000;
-  private static final int FEWEST_EVENTS_A_SYMBOL = 10;
-
   static final LocalDate DAY = LocalDate.of(2026, 1, 15);
 
-  static SyntheticDay day(long events) {
-    int symbols = (int) Math.max(1, Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
-    return new SyntheticDay(SEED, symbols, events);
-  }
-
   static Input simulate(Path folder, long events) throws IOException {
-    return write(folder, day(events));
+    return write(folder, StandardDay.of(events));
   }
 
   static Input write(Path folder, SyntheticDay day) throws IOException {
-    Path file = folder.resolve("simulated.itch");
-    try (OutputStream out = Files.newOutputStream(file)) {
-      day.writeItch(out);
-    }
-
-    return new Input(file, DAY);
+    return new Input(StandardDay.writeItch(day, folder.resolve("simulated.itch")), DAY);
   }
 
   /** The topic that the events are published to. */

@@ -1,6 +1,7 @@
 package io.tapelake.benchmarks.archive;
 
 import io.tapelake.benchmarks.ChildJvm;
+import io.tapelake.benchmarks.OwnCpu;
 import io.tapelake.benchmarks.Samples;
 import io.tapelake.events.TapelakeException;
 import java.io.IOException;
@@ -96,7 +97,7 @@ final class Loads implements AutoCloseable {
       throws IOException, InterruptedException {
     process.start(setup);
     Duration jobBefore = process.cpu();
-    Duration brokerBefore = ownCpu();
+    Duration brokerBefore = OwnCpu.used();
     long start = System.nanoTime();
     try (ChildJvm sender =
         new ChildJvm(SenderMain.class, contender.name(), options.jvmFlags, scratch)) {
@@ -109,14 +110,10 @@ final class Loads implements AutoCloseable {
       return new Run(
           (System.nanoTime() - start) / 1e9,
           seconds(sender.cpu()),
-          seconds(ownCpu().minus(brokerBefore)),
+          seconds(OwnCpu.since(brokerBefore)),
           seconds(process.cpu().minus(jobBefore)),
           process.stop());
     }
-  }
-
-  private static Duration ownCpu() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
 
   private static double seconds(Duration time) {

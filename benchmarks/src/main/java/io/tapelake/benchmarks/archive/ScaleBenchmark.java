@@ -1,6 +1,7 @@
 package io.tapelake.benchmarks.archive;
 
 import io.tapelake.benchmarks.Commands;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.simulator.SyntheticDay;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,10 +37,11 @@ final class ScaleBenchmark implements Callable<Integer> {
     Path scratch = Files.createTempDirectory("tapelake-benchmark");
     try (Loads loads = new Loads(Contender.ARCHIVE, options, scratch)) {
       // The large day goes first, so that it is the one to pay for a cold job.
-      Loads.Series large = measure(loads, scratch, "", options.events, Input.day(options.events));
-      Loads.Series small = measure(loads, scratch, "", tenth, Input.day(tenth));
+      Loads.Series large =
+          measure(loads, scratch, "", options.events, StandardDay.of(options.events));
+      Loads.Series small = measure(loads, scratch, "", tenth, StandardDay.of(tenth));
       Loads.Series hot =
-          measure(loads, scratch, ", hot symbol", tenth, Input.day(tenth).withBusiestShare(0.5));
+          measure(loads, scratch, ", hot symbol", tenth, StandardDay.withHotSymbol(tenth));
       options.print(
           String.format(
               Locale.ROOT,

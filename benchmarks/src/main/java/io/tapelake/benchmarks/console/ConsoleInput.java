@@ -4,6 +4,7 @@ import io.tapelake.alerting.AlertLog;
 import io.tapelake.alerting.AlertRows;
 import io.tapelake.alerting.StoredAlerts;
 import io.tapelake.benchmarks.Commands;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.deploy.Home;
 import io.tapelake.deploy.Settings;
 import io.tapelake.detection.Alert;
@@ -42,7 +43,6 @@ final class ConsoleInput implements Callable<Integer> {
 
   private static final LocalDate LARGE_DAY = DEMO_DAY.plusDays(1);
   private static final String VENUE = "SYNT";
-  private static final int SYMBOLS = 8_000;
   private static final int EVENTS_AN_ORDER = 400;
 
   @Spec private CommandSpec command;
@@ -77,7 +77,7 @@ final class ConsoleInput implements Callable<Integer> {
     }
 
     Path folder = Files.createDirectories(home.resolve("large-day"));
-    SyntheticDay day = new SyntheticDay(1, SYMBOLS, events);
+    SyntheticDay day = new SyntheticDay(1, StandardDay.SYMBOLS, events);
     String name = LARGE_DAY + ".venue-" + VENUE;
     try (OutputStream itch = Files.newOutputStream(folder.resolve(name + ".itch"));
         OutputStream fix = Files.newOutputStream(folder.resolve(name + ".fix"))) {

@@ -2,13 +2,15 @@ package io.tapelake.benchmarks.fix;
 
 import com.google.protobuf.ByteString;
 import io.tapelake.benchmarks.Commands;
+import io.tapelake.benchmarks.OwnCpu;
 import io.tapelake.benchmarks.Samples;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.events.DecodeOptions;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.fix.FixLog;
-import io.tapelake.simulator.SyntheticDay;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +34,6 @@ import quickfix.ConfigError;
 @SuppressWarnings({"FieldCanBeFinal", "NullAway.Init"}) // Picocli sets the fields.
 final class FixBenchmark implements Callable<Integer> {
   private static final int GOAL = 3;
-  private static final int SYMBOLS = 8000;
   private static final LocalDate DAY = LocalDate.of(2025, 3, 3);
 
   // The simulator's mean is a little higher, so a log has at least the events that were asked for.
@@ -99,9 +100,8 @@ final class FixBenchmark implements Callable<Integer> {
 
   static ByteString simulate(long events) throws IOException {
     ByteString.Output log = ByteString.newOutput();
-    // The last argument is the size of the day's ITCH feed, which is not written.
-    new SyntheticDay(1, SYMBOLS, Integer.MAX_VALUE)
-        .writeFix(log, DAY, "DEMO", (int) (events / EVENTS_PER_ORDER));
+    // That is the size of the day's ITCH feed, which is not written.
+    StandardDay.of(Integer.MAX_VALUE).writeFix(log, DAY, "DEMO", (int) (events / EVENTS_PER_ORDER));
     return log.toByteString();
   }
 
@@ -118,13 +118,9 @@ final class FixBenchmark implements Callable<Integer> {
   private static double cpuSeconds(Pass pass) throws IOException {
     // No side pays for the garbage of the one before.
     System.gc();
-    long before = cpuNanos();
+    Duration before = OwnCpu.used();
     pass.run();
-    return (cpuNanos() - before) / 1e9;
-  }
-
-  private static long cpuNanos() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+    return OwnCpu.since(before).toNanos() / 1e9;
   }
 
   private void report(List<Run> results, long count, long bytes) {

@@ -1,18 +1,18 @@
 package io.tapelake.benchmarks.itch;
 
-import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import io.tapelake.benchmarks.Commands;
+import io.tapelake.benchmarks.OwnCpu;
 import io.tapelake.benchmarks.Samples;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.benchmarks.itch.BookDigest.State;
 import io.tapelake.events.TapelakeException;
-import io.tapelake.simulator.SyntheticDay;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,9 +31,6 @@ import picocli.CommandLine.Spec;
     sortOptions = false)
 @SuppressWarnings({"FieldCanBeFinal", "NullAway.Init"}) // Picocli sets the fields.
 final class ItchBenchmark implements Callable<Integer> {
-  private static final long SEED = 1;
-  private static final int SYMBOLS = 8_000;
-  private static final int FEWEST_EVENTS_A_SYMBOL = 10;
   private static final int COMPARISONS = 10;
   private static final double GOAL = 2.5;
 
@@ -92,12 +89,7 @@ final class ItchBenchmark implements Callable<Integer> {
     // A growing buffer would need three times the day's memory.
     Path file = Files.createTempFile("tapelake-benchmark", ".itch");
     try {
-      try (OutputStream out = Files.newOutputStream(file)) {
-        int symbols = (int) Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL);
-        new SyntheticDay(SEED, symbols, events).writeItch(out);
-      }
-
-      return Files.readAllBytes(file);
+      return Files.readAllBytes(StandardDay.writeItch(StandardDay.of(events), file));
     } finally {
       Files.delete(file);
     }
@@ -119,16 +111,14 @@ final class ItchBenchmark implements Callable<Integer> {
   }
 
   private static Run time(Books books, byte[] day, State close) throws IOException {
-    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     // Neither side pays for the other's garbage.
     System.gc();
     long bytes = threads.getCurrentThreadAllocatedBytes();
-    long nanos = system.getProcessCpuTime();
+    Duration cpu = OwnCpu.used();
     books.replay(day, Long.MAX_VALUE, () -> {});
     Run run =
-        new Run(
-            system.getProcessCpuTime() - nanos, threads.getCurrentThreadAllocatedBytes() - bytes);
+        new Run(OwnCpu.since(cpu).toNanos(), threads.getCurrentThreadAllocatedBytes() - bytes);
     requireSame(List.of(close), List.of(BookDigest.of(books)));
     return run;
   }

@@ -1,5 +1,6 @@
 package io.tapelake.benchmarks.stack;
 
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.events.DecodeOptions;
 import io.tapelake.events.EventTable;
 import io.tapelake.events.FileFormat;
@@ -14,17 +15,12 @@ import io.tapelake.simulator.SyntheticDay;
 import io.tapelake.tables.Lake;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 
 /** A day of one feed, whose bytes are decoded as they are published to the live topics. */
 record Feed(Path file, FileFormat format, DecodeOptions options, EventTable table) {
-  static final int SYMBOLS = 8_000;
-
-  private static final int FEWEST_EVENTS_A_SYMBOL = 10;
-
   static Feed itch(Path file, LocalDate date, String venue) {
     DecodeOptions options = DecodeOptions.of("feed").withDate(date).withVenue(venue);
     return new Feed(file, new ItchFile(), options, EventTable.MARKET_DATA);
@@ -36,24 +32,11 @@ record Feed(Path file, FileFormat format, DecodeOptions options, EventTable tabl
 
   /** Writes an ITCH day of exactly so many events, which are numbered from 1. */
   static Feed simulate(Path folder, LocalDate date, long events) throws IOException {
-    return write(folder, date, day(events));
-  }
-
-  static SyntheticDay day(long events) {
-    return new SyntheticDay(1, symbols(events), events);
+    return write(folder, date, StandardDay.of(events));
   }
 
   static Feed write(Path folder, LocalDate date, SyntheticDay day) throws IOException {
-    Path file = folder.resolve(date + ".itch");
-    try (OutputStream out = Files.newOutputStream(file)) {
-      day.writeItch(out);
-    }
-
-    return itch(file, date, "XNAS");
-  }
-
-  static int symbols(long events) {
-    return (int) Math.max(1, Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
+    return itch(StandardDay.writeItch(day, folder.resolve(date + ".itch")), date, "XNAS");
   }
 
   void decode(MessageSink sink) throws IOException {

@@ -2,6 +2,7 @@ package io.tapelake.benchmarks.stack;
 
 import io.tapelake.benchmarks.Commands;
 import io.tapelake.benchmarks.Samples;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.simulator.SyntheticDay;
@@ -85,8 +86,9 @@ final class FreshnessBenchmark implements Callable<Integer> {
       System.err.println("Simulating the day");
       // Today, so that maintenance treats it as it does a live feed's.
       LocalDate today = LocalDate.now(ZoneOffset.UTC);
-      SyntheticDay day = Feed.day((long) slots * Sightings.SLOT);
-      Feed feed = Feed.write(stack.inputs(), today, hasHotSymbol ? day.withBusiestShare(0.5) : day);
+      long events = (long) slots * Sightings.SLOT;
+      SyntheticDay day = hasHotSymbol ? StandardDay.withHotSymbol(events) : StandardDay.of(events);
+      Feed feed = Feed.write(stack.inputs(), today, day);
       stack.up();
       try (Lake lake = Lake.open(stack.settings().catalog())) {
         measure(stack, lake, feed, slots);

@@ -1,6 +1,7 @@
 package io.tapelake.benchmarks.stack;
 
 import io.tapelake.benchmarks.Commands;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.events.TapelakeException;
 import io.tapelake.events.kafka.KafkaSettings;
 import io.tapelake.reference.CsvOptions;
@@ -84,7 +85,7 @@ final class SoakBenchmark implements Callable<Integer> {
     try (Stack stack = new Stack(changes)) {
       Path inputs = stack.inputs();
       long events = rate * dayLength().toSeconds();
-      Size size = new Size(Feed.symbols(events), events, Size.DEFAULT.episodes());
+      Size size = new Size(StandardDay.symbols(events), events, Size.DEFAULT.episodes());
       Simulation simulation = new Simulation(1, FIRST_DAY, size);
       simulation.writeReference(inputs);
       List<MarketDay> days = new ArrayList<>();

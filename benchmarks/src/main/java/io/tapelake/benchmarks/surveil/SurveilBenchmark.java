@@ -3,6 +3,7 @@ package io.tapelake.benchmarks.surveil;
 import io.tapelake.benchmarks.ChildJvm;
 import io.tapelake.benchmarks.Commands;
 import io.tapelake.benchmarks.Samples;
+import io.tapelake.benchmarks.StandardDay;
 import io.tapelake.benchmarks.surveil.SurveilMain.Raised;
 import io.tapelake.catalog.CatalogServer;
 import io.tapelake.catalog.CatalogSettings;
@@ -35,7 +36,6 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings({"FieldCanBeFinal", "NullAway.Init"}) // Picocli sets the fields.
 final class SurveilBenchmark implements Callable<Integer> {
   private static final String CLIENT = "benchmark";
-  private static final int SYMBOLS = 8_000;
   private static final int FEWEST_EVENTS_A_SYMBOL = 250;
   private static final int PARALLELISM = 2;
 
@@ -67,7 +67,7 @@ final class SurveilBenchmark implements Callable<Integer> {
       throw new ParameterException(command.commandLine(), "Cannot make fewer than one run.");
     }
 
-    int symbols = (int) Math.max(1, Math.min(SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
+    int symbols = (int) Math.max(1, Math.min(StandardDay.SYMBOLS, events / FEWEST_EVENTS_A_SYMBOL));
     Size size = new Size(symbols, events, Size.DEFAULT.episodes());
     Path scratch = Files.createTempDirectory("tapelake-benchmark");
     try (CatalogServer server =
