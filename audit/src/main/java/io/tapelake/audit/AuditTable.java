@@ -113,7 +113,7 @@ public final class AuditTable {
         required(1, TIME, Types.TimestampType.withZone(), "When it began"),
         required(2, "person", text, "Who, or which client of the catalog; empty if unknown"),
         required(3, "source", text, "What recorded it, such as trino, console, cli or catalog"),
-        required(4, "action", text, "READ, CHANGE, RUN, SIGN_IN or IMPERSONATE"),
+        required(4, "action", text, "READ, CHANGE, RUN, SIGN_IN, SIGN_OUT or IMPERSONATE"),
         required(5, "object", text, "The tables, command, route or file"),
         required(6, "outcome", text, "ALLOWED, REFUSED, FAILED or STARTED"),
         optional(7, "reason", text, "The cause of a refusal or failure, or why a change was made"),

@@ -40,7 +40,7 @@ final class AuditCommand extends Subcommand {
   @Option(
       names = "--action",
       paramLabel = "ACTION",
-      description = "READ, CHANGE, RUN, SIGN_IN or IMPERSONATE.")
+      description = "READ, CHANGE, RUN, SIGN_IN, SIGN_OUT or IMPERSONATE.")
   @Nullable String action;
 
   @Option(names = "--outcome", paramLabel = "OUTCOME", description = "${COMPLETION-CANDIDATES}.")
