@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShortTexts {
   private static final int MAX_LENGTH = 2 * Long.BYTES;
-  private static final int SLOTS = 1 << 11;
+
+  // Room for all the symbols of a large market.
+  private static final int SLOTS = 1 << 15;
   private static final @Nullable Entry[] RECENT = new Entry[SLOTS];
   private static final String[] CHARACTERS = new String[128];
 
