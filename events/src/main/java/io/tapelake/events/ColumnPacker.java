@@ -69,6 +69,7 @@ final class ColumnPacker {
           "Cannot store " + (type.holds(min) ? max : min) + " in " + column.columnName());
     }
 
+    // One value then stands for all.
     if (min == max && !type.isRepeated()) {
       values.clear();
       values.add(type.isNumber() ? CodedOutputStream.encodeZigZag64(min) : min);

@@ -198,7 +198,7 @@ public final class Event {
     return slot;
   }
 
-  // Apart from mark(), which is then small enough to be inlined wherever it is called.
+  // Kept out of mark(), which is then small enough to be inlined wherever it is called.
   private IllegalArgumentException unsettable(Column column, ColumnType type) {
     return new IllegalArgumentException(
         "Cannot set " + column + " to a " + type + " in an event of " + table.tableName());

@@ -32,7 +32,7 @@ final class Varints {
   void add(long value) {
     reserve(LONGEST);
     if (value >>> 56 != 0) {
-      addLong(value);
+      addWide(value);
       return;
     }
 
@@ -69,8 +69,9 @@ final class Varints {
     for (int i = 0; i < values.length; i++) {
       long word = (long) WORDS.get(bytes, at);
       long ends = ~word & MORE_BITS;
+      // The mask keeps the bytes up to the first that ends a varint.
       values[i] = gather(word & (ends ^ (ends - 1)));
-      at = ends == 0 ? finishLong(values, i, at) : at + Long.numberOfTrailingZeros(ends) / 8 + 1;
+      at = ends == 0 ? finishWide(values, i, at) : at + Long.numberOfTrailingZeros(ends) / 8 + 1;
     }
 
     return values;
@@ -105,7 +106,7 @@ final class Varints {
     return size - continued;
   }
 
-  private void addLong(long value) {
+  private void addWide(long value) {
     long rest = value;
     for (; rest >>> 7 != 0; rest >>>= 7) {
       bytes[size++] = (byte) (rest | 0x80);
@@ -115,7 +116,7 @@ final class Varints {
   }
 
   /** Adds a varint's ninth and tenth byte to its value, and returns where the next starts. */
-  private int finishLong(long[] values, int index, int at) {
+  private int finishWide(long[] values, int index, int at) {
     values[index] |= (bytes[at + 8] & 0x7FL) << 56;
     if (bytes[at + 8] >= 0) {
       return at + 9;

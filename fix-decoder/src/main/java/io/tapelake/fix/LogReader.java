@@ -29,6 +29,7 @@ final class LogReader {
       if (!Syntax.isStart(window.bytes(), window.start(), limit)) {
         window.consume(readText(limit));
       } else if (readMessage(limit) && message.isPlain()) {
+        // A plain message has no line ends to count.
         window.consumeWithinLine(parser.end());
       } else {
         window.consume(parser.end());

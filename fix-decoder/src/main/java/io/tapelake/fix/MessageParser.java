@@ -1,7 +1,5 @@
 package io.tapelake.fix;
 
-import java.util.Arrays;
-
 /**
  * Splits one message into fields, whatever stands for SOH in it.
  *
@@ -27,18 +25,19 @@ final class MessageParser {
     UNFINISHED
   }
 
+  private final Separator separator = new Separator();
   private byte[] in = new byte[0];
   private Message message = new Message();
   private Outcome outcome = Outcome.COMPLETE;
   private int start;
   private int limit;
   private int end;
-  private int separator;
-  private int separatorLength;
   private int bodyStart;
   private long bodyLength;
   private int provenTrailer;
   private int firstLineEnd;
+
+  // How many messages start within the bytes that skip() last passed over.
   private int innerStarts;
 
   /**
@@ -49,19 +48,18 @@ final class MessageParser {
     this.start = from;
     this.limit = to;
     this.message = into;
-    this.separator = Syntax.versionEnd(bytes, from, to);
-    this.separatorLength = Syntax.separatorLength(bytes, from, to);
+    separator.learn(bytes, from, to);
     this.bodyLength = -1;
     this.provenTrailer = NOT_CHECKED;
     this.firstLineEnd = -1;
     into.clear();
     int at = from;
     while (at >= 0) {
-      at = field(separatorLength == 1 ? plainFields(at) : at);
+      at = field(separator.length() == 1 ? plainFields(at) : at);
     }
 
     if (outcome == Outcome.COMPLETE) {
-      Integrity.check(into, separatorLength == 1 ? in[separator] : Syntax.SOH);
+      Integrity.check(into, separator.length() == 1 ? separator.firstByte() : Syntax.SOH);
     }
 
     return outcome;
@@ -80,7 +78,7 @@ final class MessageParser {
 
   private int plainFields(int at) {
     int before = message.count();
-    int next = PlainFields.read(in, at, limit, in[separator], message);
+    int next = PlainFields.read(in, at, limit, separator.firstByte(), message);
     if (before < 2 && message.count() >= 2 && message.tag(1) == Tags.BODY_LENGTH) {
       this.bodyStart = start + message.fieldStart(2);
       this.bodyLength = message.number(1);
@@ -109,7 +107,7 @@ final class MessageParser {
     }
 
     add(tag, at, value, valueEnd);
-    int next = valueEnd + separatorLength;
+    int next = valueEnd + separator.length();
     if (tag == Tags.BODY_LENGTH && message.count() == 2) {
       this.bodyStart = next;
       this.bodyLength = Syntax.number(in, value, valueEnd);
@@ -136,19 +134,23 @@ final class MessageParser {
     }
 
     message.add(Tags.CHECKSUM, in, at, value, valueEnd);
-    return stop(Outcome.COMPLETE, isSeparator(valueEnd) ? valueEnd + separatorLength : valueEnd);
+    return stop(
+        Outcome.COMPLETE, separator.isAt(valueEnd) ? valueEnd + separator.length() : valueEnd);
   }
 
   private int valueEnd(int tag, int value) {
-    boolean free = tag == Tags.TEXT || Tags.lengthOf(tag) != Tags.NONE || Secrets.isSecret(tag);
+    boolean isFreeText =
+        tag == Tags.TEXT || Tags.lengthOf(tag) != Tags.NONE || Secrets.isSecret(tag);
     boolean quoting = false;
-    byte first = in[separator];
+    byte first = separator.firstByte();
     for (int i = value; i < limit; i++) {
       byte character = in[i];
-      if (character == first && isSeparator(i)) {
-        int next = i + separatorLength;
+      if (character == first && separator.isAt(i)) {
+        int next = i + separator.length();
         boolean trailer = Syntax.has(in, next, limit, "10=");
-        if (trailer ? !isInProvenBody(next) : !quoting && endsValue(next, free)) {
+        if (trailer && !isInProvenBody(next)) {
+          return i;
+        } else if (!trailer && !quoting && endsValue(next, isFreeText)) {
           return i;
         }
 
@@ -159,7 +161,7 @@ final class MessageParser {
         }
 
         // Text that quotes a message keeps that message's fields to itself.
-        quoting = isSeparator(Syntax.versionEnd(in, i, limit));
+        quoting = separator.isAt(Syntax.versionEnd(in, i, limit));
       } else if (Syntax.isLineEnd(character) && !isInProvenBody(i)) {
         if (tag != Tags.TEXT && Tags.lengthOf(tag) == Tags.NONE) {
           return broken(i);
@@ -173,10 +175,10 @@ final class MessageParser {
   }
 
   // A printable separator with no tag after it is part of the value.
-  private boolean endsValue(int next, boolean free) {
+  private boolean endsValue(int next, boolean isFreeText) {
     return Syntax.valueStart(in, next, limit) > 0
         || (next < limit && Syntax.isLineEnd(in[next]) && !isInProvenBody(next))
-        || (in[separator] == Syntax.SOH && !free);
+        || (separator.firstByte() == Syntax.SOH && !isFreeText);
   }
 
   private int dataEnd(int tag, int value) {
@@ -198,7 +200,7 @@ final class MessageParser {
 
   private boolean endsData(int at, int value, int wrapped) {
     int starts = innerStarts;
-    if (!isSeparator(at) || Syntax.valueStart(in, at + separatorLength, limit) < 0) {
+    if (!separator.isAt(at) || Syntax.valueStart(in, at + separator.length(), limit) < 0) {
       return false;
     }
 
@@ -223,7 +225,7 @@ final class MessageParser {
 
   private int wrapperEnd(int wrapped) {
     for (int i = wrapped + 1; i < limit; i++) {
-      if (Syntax.has(in, i, limit, WRAPPER_CLOSE) && isSeparator(i + WRAPPER_CLOSE.length())) {
+      if (Syntax.has(in, i, limit, WRAPPER_CLOSE) && separator.isAt(i + WRAPPER_CLOSE.length())) {
         return i + WRAPPER_CLOSE.length();
       }
 
@@ -243,13 +245,13 @@ final class MessageParser {
     if (Tags.lengthOf(tag) == Tags.NONE) {
       message.add(tag, in, at, value, valueEnd);
     } else {
-      byte[] field = withSoh(at, valueEnd);
+      byte[] field = separator.withSoh(at, valueEnd);
       message.add(tag, field, 0, value - at, field.length);
     }
   }
 
   private boolean isInProvenBody(int at) {
-    if (separatorLength == 1 && at >= bodyStart + bodyLength) {
+    if (separator.length() == 1 && at >= bodyStart + bodyLength) {
       return false;
     }
 
@@ -270,7 +272,7 @@ final class MessageParser {
       return -1;
     }
 
-    if (!isSeparator(trailer - separatorLength)) {
+    if (!separator.isAt(trailer - separator.length())) {
       return -1;
     }
 
@@ -279,7 +281,7 @@ final class MessageParser {
     }
 
     // The length of a truncated message can point at a later message's trailer by chance.
-    byte[] summed = withSoh(start, trailer);
+    byte[] summed = separator.withSoh(start, trailer);
     long stated = Syntax.number(in, trailer + 3, Math.min(limit, trailer + 6));
     return stated == Words.sum(summed, summed.length) ? trailer : -1;
   }
@@ -297,32 +299,10 @@ final class MessageParser {
         return -1;
       }
 
-      at += isSeparator(at) ? separatorLength : 1;
+      at += separator.isAt(at) ? separator.length() : 1;
     }
 
     return at;
-  }
-
-  private byte[] withSoh(int from, int to) {
-    byte[] bytes = new byte[to - from];
-    int length = 0;
-    int at = from;
-    while (at < to) {
-      boolean separates = isSeparator(at);
-      bytes[length++] = separates ? Syntax.SOH : in[at];
-      at += separates ? separatorLength : 1;
-    }
-
-    return Arrays.copyOf(bytes, length);
-  }
-
-  private boolean isSeparator(int at) {
-    if (at + separatorLength > limit || in[at] != in[separator]) {
-      return false;
-    }
-
-    return separatorLength == 1
-        || Arrays.equals(in, at, at + separatorLength, in, separator, separator + separatorLength);
   }
 
   private int broken(int at) {

@@ -18,14 +18,14 @@ final class PlainFields {
 
   /** Adds such fields to the message, and returns where the first other one starts. */
   static int read(byte[] in, int from, int limit, byte separator, Message into) {
-    int at = from;
+    int fieldStart = from;
     int tag = Tags.NONE;
-    int value = from;
-    int next = from;
-    while (next + Long.BYTES <= limit) {
-      long word = Words.at(in, next);
+    int valueStart = from;
+    int nextField = from;
+    while (nextField + Long.BYTES <= limit) {
+      long word = Words.at(in, nextField);
       int digits = Words.digits(word);
-      if (digits == 0 || digits == Long.BYTES || in[next + digits] != '=') {
+      if (digits == 0 || digits == Long.BYTES || in[nextField + digits] != '=') {
         break;
       }
 
@@ -35,27 +35,27 @@ final class PlainFields {
       }
 
       // Only the tag after it shows that a field ended at its separator.
-      if (next > at) {
-        into.markPlain(tag, value - from, next - 1 - from);
-        at = next;
+      if (nextField > fieldStart) {
+        into.markPlain(tag, valueStart - from, nextField - 1 - from);
+        fieldStart = nextField;
       }
 
       tag = nextTag;
-      value = at + digits + 1;
-      int end = Words.plainEnd(in, value, limit);
+      valueStart = fieldStart + digits + 1;
+      int end = Words.plainEnd(in, valueStart, limit);
       if (end == limit || in[end] != separator || (tag < Tags.INDEXED && DATA_OR_SECRET[tag])) {
         break;
       }
 
       // The digits of a tag that was cut off run straight into the next message's "8=".
-      if (in[value] == 'F' && into.count() > 0 && Syntax.isStart(in, value - 2, limit)) {
+      if (in[valueStart] == 'F' && into.count() > 0 && Syntax.isStart(in, valueStart - 2, limit)) {
         break;
       }
 
-      next = end + 1;
+      nextField = end + 1;
     }
 
-    into.fillMarked(in, from, at, separator);
-    return at;
+    into.fillMarked(in, from, fieldStart, separator);
+    return fieldStart;
   }
 }

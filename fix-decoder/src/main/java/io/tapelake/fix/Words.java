@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
  * lowest.
  */
 final class Words {
-  /** Eight times the digit. */
+  /** Eight '0' characters. */
   static final long ZEROS = 0x3030303030303030L;
 
   private static final VarHandle WORD =

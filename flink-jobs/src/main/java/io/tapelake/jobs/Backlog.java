@@ -36,7 +36,7 @@ final class Backlog {
   }
 
   /** Whether the files should be ended now. Holds end by the clock, so all subtasks agree. */
-  boolean cut(long now) {
+  boolean tryCut(long now) {
     boolean holds =
         (bulk || stale)
             && !isPaused(now)

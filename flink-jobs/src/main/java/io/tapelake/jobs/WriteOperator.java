@@ -85,7 +85,7 @@ final class WriteOperator extends AbstractStreamOperator<byte[]>
     unreadable.commit();
     long now = System.currentTimeMillis();
     for (Target target : targets.values()) {
-      if (!target.ranges().isEmpty() && target.backlog().cut(now)) {
+      if (!target.ranges().isEmpty() && target.backlog().tryCut(now)) {
         Set<Integer> filled = target.writer().filledColumns();
         Written written =
             new Written(target.table(), target.writer().finish(), target.ranges().take(), filled);

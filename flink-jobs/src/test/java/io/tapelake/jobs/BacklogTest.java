@@ -37,7 +37,7 @@ class BacklogTest {
         open = true;
       }
 
-      if (open && second > 0 && second % 2 == 0 && backlog.cut(now)) {
+      if (open && second > 0 && second % 2 == 0 && backlog.tryCut(now)) {
         cuts.add(second);
         open = false;
       }

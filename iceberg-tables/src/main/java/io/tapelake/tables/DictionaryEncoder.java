@@ -24,7 +24,7 @@ final class DictionaryEncoder implements ValueEncoder {
 
   private final PageInts ids = new PageInts();
   private Dictionary dictionary;
-  private @Nullable Dictionary stored;
+  private @Nullable Dictionary forDictionaryPage;
   private boolean isPlain;
   private long pageBytes;
 
@@ -62,7 +62,7 @@ final class DictionaryEncoder implements ValueEncoder {
   @Override
   public Page takePage(Statistics<?> statistics) {
     addBounds(statistics);
-    if (stored == null && dictionary.size() > ids.size() * MAX_DISTINCT_SHARE) {
+    if (forDictionaryPage == null && dictionary.size() > ids.size() * MAX_DISTINCT_SHARE) {
       this.isPlain = true;
     }
 
@@ -73,7 +73,7 @@ final class DictionaryEncoder implements ValueEncoder {
       int bitWidth = BytesUtils.getWidthFromMaxInt(Math.max(1, dictionary.size() - 1));
       BytesInput header = BytesInput.from(new byte[] {(byte) bitWidth});
       page = new Page(BytesInput.concat(header, ids.encode(bitWidth)), Encoding.RLE_DICTIONARY);
-      this.stored = dictionary;
+      this.forDictionaryPage = dictionary;
       this.isPlain = dictionary.plainBytes() > MAX_DICTIONARY_BYTES;
     }
 
@@ -88,9 +88,15 @@ final class DictionaryEncoder implements ValueEncoder {
 
   @Override
   public void finish(PageWriter pages) throws IOException {
-    if (stored != null) {
-      BytesInput bytes = plain(stored, stored.size(), id -> id, stored.plainBytes());
-      pages.writeDictionaryPage(new DictionaryPage(bytes, stored.size(), Encoding.PLAIN));
+    if (forDictionaryPage != null) {
+      BytesInput bytes =
+          plain(
+              forDictionaryPage,
+              forDictionaryPage.size(),
+              id -> id,
+              forDictionaryPage.plainBytes());
+      pages.writeDictionaryPage(
+          new DictionaryPage(bytes, forDictionaryPage.size(), Encoding.PLAIN));
     }
   }
 

@@ -13,7 +13,11 @@ final class ItchOrders {
   private static final long NO_PARTICIPANT = 0x2020_2020;
   private static final int NO_SIDE = ' ';
 
-  private static final int FRAME_TO_REFERENCES = 2 + 27;
+  // Offsets within a BinaryFILE frame, whose message follows two bytes of length.
+  private static final int MESSAGE = 2;
+  private static final int LOCATE = MESSAGE + 1;
+  private static final int REFERENCE = MESSAGE + 11;
+  private static final int NEW_REFERENCE = MESSAGE + 19;
 
   private final ItchTexts texts;
   private final Event event;
@@ -57,11 +61,12 @@ final class ItchOrders {
    * hint: bytes of any kind change nothing.
    */
   void prefetch(Slice frames) {
-    for (int at = 0; at + FRAME_TO_REFERENCES <= frames.length(); at += 2 + frames.u16(at)) {
-      texts.prefetch(frames.u16(at + 2 + 1));
-      live.prefetch(frames.u64(at + 2 + 11));
-      if (frames.u8(at + 2) == 'U') {
-        live.prefetch(frames.u64(at + 2 + 19));
+    int last = frames.length() - NEW_REFERENCE - Long.BYTES;
+    for (int at = 0; at <= last; at += MESSAGE + frames.u16(at)) {
+      texts.prefetch(frames.u16(at + LOCATE));
+      live.prefetch(frames.u64(at + REFERENCE));
+      if (frames.u8(at + MESSAGE) == 'U') {
+        live.prefetch(frames.u64(at + NEW_REFERENCE));
       }
     }
   }
@@ -93,7 +98,7 @@ final class ItchOrders {
     }
 
     order.shares = Math.max(order.shares - shares, 0);
-    check();
+    flagMismatches();
     describe();
     if (order.shares == 0) {
       forget(reference);
@@ -111,13 +116,13 @@ final class ItchOrders {
 
     event.set(Column.QUANTITY, order.shares * Decimals.ONE);
     order.shares = 0;
-    check();
+    flagMismatches();
     describe();
   }
 
   void replace() {
     if (live.remove(identifier(Column.PREVIOUS_ORDER_REFERENCE, 11), order)) {
-      check();
+      flagMismatches();
       event.set(Column.PRICE, order.price * Numbers.PRICE_UNIT);
       reprice(31);
     } else {
@@ -196,7 +201,7 @@ final class ItchOrders {
         .set(Column.LEAVES_QUANTITY, order.shares * Decimals.ONE);
   }
 
-  private void check() {
+  private void flagMismatches() {
     if (SIDES.name(order.side) == null) {
       event.flag(Flags.UNKNOWN_SIDE);
     }

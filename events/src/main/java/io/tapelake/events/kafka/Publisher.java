@@ -46,7 +46,7 @@ public final class Publisher implements Destination, AutoCloseable {
   private final PositionReader positions;
   private final Shards shards;
 
-  // Connections and positions are its alone while it runs.
+  // While it commits, no other thread may touch the connections or positions.
   private final Background background = new Background();
 
   private final long loadNs = ChannelOutbox.nextPublishNs();
