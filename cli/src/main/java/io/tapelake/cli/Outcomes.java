@@ -57,7 +57,7 @@ final class Outcomes {
 
     if (outcome.counts().missing() > 0) {
       terminal.say(
-          file + ": Gaps in the sequence numbers leave out " + outcome.counts().missing() + ".");
+          file + ": Messages missing from its sequence: " + outcome.counts().missing() + ".");
     }
   }
 }
