@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -25,7 +24,6 @@ import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,21 +39,18 @@ final class CatalogClient implements RESTClient {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogClient.class);
   private static final Pattern TABLE_PATH =
       Pattern.compile(".*/namespaces/([^/]+)/(?:register|tables|tables/([^/]+))");
-  private static final int REMEMBERED_TABLES = 1000;
-
-  private record Loaded(String tag, LoadTableResponse response) {}
 
   private final RESTClient http;
   private final AuthSession session;
   private final CommitListener listener;
-  private final Map<String, Loaded> loaded;
+  private final KnownTables tables;
 
   private CatalogClient(
-      RESTClient http, AuthSession session, CommitListener listener, Map<String, Loaded> loaded) {
+      RESTClient http, AuthSession session, CommitListener listener, KnownTables tables) {
     this.http = http;
     this.session = session;
     this.listener = listener;
-    this.loaded = loaded;
+    this.tables = tables;
   }
 
   static RESTClient of(Map<String, String> properties, CommitListener listener) {
@@ -66,12 +61,12 @@ final class CatalogClient implements RESTClient {
             .build(),
         AuthSession.EMPTY,
         listener,
-        new ConcurrentHashMap<>());
+        KnownTables.of(properties));
   }
 
   @Override
   public RESTClient withAuthSession(AuthSession session) {
-    return new CatalogClient(http.withAuthSession(session), session, listener, loaded);
+    return new CatalogClient(http.withAuthSession(session), session, listener, tables);
   }
 
   @Override
@@ -96,9 +91,8 @@ final class CatalogClient implements RESTClient {
       return renewing(() -> http.get(path, query, type, headers, errors, responseHeaders));
     }
 
-    // To the protocol, no parameter and snapshots=all are the same request.
-    String key = path + " " + query.getOrDefault("snapshots", "all");
-    Loaded known = loaded.get(key);
+    String key = key(path, query);
+    KnownTables.Known known = tables.find(key);
     Map<String, String> asked = new HashMap<>(headers);
     if (known != null) {
       asked.put(CatalogHandler.IF_NONE_MATCH, known.tag());
@@ -114,7 +108,7 @@ final class CatalogClient implements RESTClient {
       return type.cast(known.response());
     }
 
-    remember(key, answered.get(CatalogHandler.ETAG), (LoadTableResponse) response);
+    tables.loaded(key, answered.get(CatalogHandler.ETAG), (LoadTableResponse) response);
     return response;
   }
 
@@ -147,9 +141,12 @@ final class CatalogClient implements RESTClient {
       Map<String, String> headers,
       Consumer<ErrorResponse> errors,
       Consumer<Map<String, String>> responseHeaders) {
-    T response = renewing(() -> http.post(path, body, type, headers, errors, responseHeaders));
+    Map<String, String> answered = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Consumer<Map<String, String>> both = responseHeaders.andThen(answered::putAll);
+    T response = renewing(() -> http.post(path, body, type, headers, errors, both));
     // A staged creation has no metadata file yet.
     if (response instanceof LoadTableResponse table && table.metadataLocation() != null) {
+      tables.committed(key(path, Map.of()), answered.get(CatalogHandler.ETAG), table);
       announce(path, body, table);
     }
 
@@ -229,18 +226,9 @@ final class CatalogClient implements RESTClient {
     }
   }
 
-  // Credentials that came with a table would expire while it stayed unchanged.
-  private void remember(String key, @Nullable String tag, @Nullable LoadTableResponse table) {
-    if (loaded.size() > REMEMBERED_TABLES) {
-      // Dropped tables would otherwise stay for ever.
-      loaded.clear();
-    }
-
-    if (tag != null && table != null && table.config().isEmpty() && table.credentials().isEmpty()) {
-      loaded.put(key, new Loaded(tag, table));
-    } else {
-      loaded.remove(key);
-    }
+  // To the protocol, no parameter and snapshots=all are the same request.
+  private static String key(String path, Map<String, String> query) {
+    return path + " " + query.getOrDefault("snapshots", "all");
   }
 
   private void announce(String path, RESTRequest body, LoadTableResponse table) {

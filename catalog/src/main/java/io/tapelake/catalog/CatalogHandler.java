@@ -110,7 +110,7 @@ final class CatalogHandler implements HttpHandler {
       }
 
       response = routes.serve(request);
-      if (TableTags.isLoad(request) && response.orElse(null) instanceof LoadTableResponse table) {
+      if (TableTags.isTagged(request) && response.orElse(null) instanceof LoadTableResponse table) {
         exchange.getResponseHeaders().set(ETAG, TableTags.of(request, table.metadataLocation()));
       }
     } catch (RuntimeException e) {

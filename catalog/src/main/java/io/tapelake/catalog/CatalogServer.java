@@ -103,7 +103,12 @@ public final class CatalogServer implements Closeable {
     Tokens tokens =
         new Tokens(started.secretsByClientId, InstantSource.system(), rules.tokenLifetime());
     server.createContext(
-        "/", new CatalogHandler(tokens, new Routes(catalog), tags, new Guard(catalog, rules)));
+        "/",
+        new CatalogHandler(
+            tokens,
+            new Routes(catalog, new BusyTables(catalog, tags)),
+            tags,
+            new Guard(catalog, rules)));
     server.setExecutor(started.threads);
     server.start();
     return started;

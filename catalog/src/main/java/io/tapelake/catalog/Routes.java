@@ -23,6 +23,7 @@ import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.ConfigResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 
 /**
  * The endpoints of the REST catalog protocol, each mapped to Iceberg's own handler.
@@ -34,12 +35,14 @@ final class Routes {
   private static final Endpoint CONFIG = Endpoint.create("GET", "/v1/config");
 
   private final JdbcCatalog catalog;
+  private final BusyTables busy;
   private final Map<Endpoint, Function<Request, Optional<RESTResponse>>> routes =
       new LinkedHashMap<>();
   private final Object changeLock = new Object();
 
-  Routes(JdbcCatalog catalog) {
+  Routes(JdbcCatalog catalog, BusyTables busy) {
     this.catalog = catalog;
+    this.busy = busy;
     addNamespaces();
     addTables();
     addViews();
@@ -110,9 +113,7 @@ final class Routes {
     answer(Endpoint.V1_LOAD_TABLE, this::loadTable);
     answer(
         Endpoint.V1_UPDATE_TABLE,
-        request ->
-            CatalogHandlers.updateTable(
-                catalog, request.identifier(), request.json(UpdateTableRequest.class)));
+        request -> busy.commit(request.identifier(), request.json(UpdateTableRequest.class)));
     perform(
         Endpoint.V1_TABLE_EXISTS,
         request -> CatalogHandlers.tableExists(catalog, request.identifier()));
@@ -171,8 +172,12 @@ final class Routes {
   }
 
   private RESTResponse loadTable(Request request) {
-    String mode = request.parameter("snapshots", "all").toUpperCase(Locale.ROOT);
-    return CatalogHandlers.loadTable(catalog, request.identifier(), SnapshotMode.valueOf(mode));
+    SnapshotMode mode =
+        SnapshotMode.valueOf(request.parameter("snapshots", "all").toUpperCase(Locale.ROOT));
+    return busy.metadata(request.identifier())
+        .filter(metadata -> mode == SnapshotMode.ALL)
+        .map(metadata -> LoadTableResponse.builder().withTableMetadata(metadata).build())
+        .orElseGet(() -> CatalogHandlers.loadTable(catalog, request.identifier(), mode));
   }
 
   private void dropTable(Request request) {

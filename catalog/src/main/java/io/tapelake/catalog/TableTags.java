@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.UUID;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.Endpoint;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,14 +36,24 @@ final class TableTags implements AutoCloseable {
     return request.matches(Endpoint.V1_LOAD_TABLE);
   }
 
-  static String of(Request load, String metadataLocation) {
-    String version = load.parameter("snapshots", "all") + " " + metadataLocation;
+  /** Whether the reply is the table, and so has its tag. */
+  static boolean isTagged(Request request) {
+    return isLoad(request) || request.matches(Endpoint.V1_UPDATE_TABLE);
+  }
+
+  static String of(Request request, String metadataLocation) {
+    String version = request.parameter("snapshots", "all") + " " + metadataLocation;
     return "\"" + UUID.nameUUIDFromBytes(version.getBytes(UTF_8)) + "\"";
   }
 
   /** Whether loading the table would give what it gave with this tag. */
-  synchronized boolean isCurrent(Request load, String tag) {
-    TableIdentifier table = load.identifier();
+  boolean isCurrent(Request load, String tag) {
+    String location = location(load.identifier());
+    return location != null && of(load, location).equals(tag);
+  }
+
+  /** The table's metadata file. Null if it is lost or cannot be told: a load then says why. */
+  synchronized @Nullable String location(TableIdentifier table) {
     try (PreparedStatement query =
         database.prepareStatement(
             "SELECT metadata_location FROM iceberg_tables"
@@ -52,13 +63,13 @@ final class TableTags implements AutoCloseable {
       query.setString(3, table.name());
       try (ResultSet row = query.executeQuery()) {
         String location = row.next() ? row.getString(1) : null;
-        return location != null
-            && of(load, location).equals(tag)
-            && (StoreFileIO.isOnS3(location) || new LocalFile(location).exists());
+        boolean exists =
+            location != null && (StoreFileIO.isOnS3(location) || new LocalFile(location).exists());
+        return exists ? location : null;
       }
     } catch (SQLException e) {
       LOG.warn("Cannot tell whether {} has changed, so it is loaded: {}", table, e.toString());
-      return false;
+      return null;
     }
   }
 

@@ -12,10 +12,12 @@ import java.util.Map;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,7 +34,7 @@ class CatalogClientTest {
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    this.server = CatalogServer.start(folder, 0, Map.of("id", "secret"));
+    this.server = CatalogServer.start(folder, 0, Map.of("id", "secret", "other", "secret"));
     this.client = server.settings("id").connect();
     client.createNamespace(TABLE.namespace());
   }
@@ -54,10 +56,64 @@ class CatalogClientTest {
   }
 
   @Test
+  void aCommitsReplyServesEachConnectionWithTheSameSettings() throws IOException {
+    client.createTable(TABLE, SCHEMA);
+    Table table = client.loadTable(TABLE);
+    table.updateProperties().set("k", "v").commit();
+
+    try (RESTCatalog same = server.settings("id").connect();
+        RESTCatalog other = server.settings("other").connect()) {
+      assertThat(metadata(same.loadTable(TABLE))).isSameAs(metadata(table));
+      assertThat(metadata(other.loadTable(TABLE))).isNotSameAs(metadata(table));
+    }
+  }
+
+  @Test
+  void aCommitsReplyDoesNotStandForALoadThatHadCredentials() {
+    TableMetadata metadata = metadata(client.createTable(TABLE, SCHEMA));
+    LoadTableResponse.Builder reply = LoadTableResponse.builder().withTableMetadata(metadata);
+    LoadTableResponse plain = LoadTableResponse.builder().withTableMetadata(metadata).build();
+    KnownTables tables = KnownTables.of(Map.of("uri", "vending"));
+
+    tables.loaded("table", "1", reply.addConfig("s3.session-token", "token").build());
+    tables.committed("table", "2", plain);
+    assertThat(tables.find("table")).isNull();
+  }
+
+  @Test
+  void theCatalogDoesNotReadAgainWhatItHasJustCommitted() throws IOException {
+    Table table = client.createTable(TABLE, SCHEMA);
+    table.newAppend().commit();
+    Files.writeString(LocalFile.pathOf(location(table)), "no longer metadata");
+
+    try (RESTCatalog other = server.settings("other").connect()) {
+      Table same = other.loadTable(TABLE);
+      same.newAppend().commit();
+      assertThat(same.snapshots()).hasSize(2);
+
+      Files.delete(LocalFile.pathOf(location(same)));
+      assertThatThrownBy(() -> other.loadTable(TABLE)).hasMessageContaining(location(same));
+    }
+  }
+
+  @Test
+  void aCommitGoesToTheTableThatHasTheNameNow() {
+    TableIdentifier renamed = TableIdentifier.of("s", "renamed");
+    client.createTable(TABLE, SCHEMA).newAppend().commit();
+    client.renameTable(TABLE, renamed);
+    client.createTable(TABLE, SCHEMA).updateProperties().set("k", "v").commit();
+    client.loadTable(renamed).newAppend().commit();
+
+    assertThat(client.loadTable(TABLE).snapshots()).isEmpty();
+    assertThat(client.loadTable(renamed).snapshots()).hasSize(2);
+    assertThat(client.loadTable(renamed).properties()).doesNotContainKey("k");
+  }
+
+  @Test
   void othersChangesAreSeenAtOnce() throws IOException {
     client.createTable(TABLE, SCHEMA);
     Table table = client.loadTable(TABLE);
-    try (RESTCatalog other = server.settings("id").connect()) {
+    try (RESTCatalog other = server.settings("other").connect()) {
       other.loadTable(TABLE).updateProperties().set("k", "v").commit();
       table.refresh();
       assertThat(table.properties()).containsEntry("k", "v");
@@ -94,6 +150,10 @@ class CatalogClientTest {
   }
 
   private static String location(Table table) {
-    return ((HasTableOperations) table).operations().current().metadataFileLocation();
+    return metadata(table).metadataFileLocation();
+  }
+
+  private static TableMetadata metadata(Table table) {
+    return ((HasTableOperations) table).operations().current();
   }
 }

@@ -23,7 +23,6 @@ record Jvm(Daemon service, Path jdk, List<String> options, List<Path> classPath,
         CatalogMain.class,
         classPath,
         "-XX:+UseSerialGC",
-        "-XX:TieredStopAtLevel=1",
         logLevel("org.apache.iceberg", "warn"));
   }
 

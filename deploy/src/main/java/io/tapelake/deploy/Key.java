@@ -17,7 +17,7 @@ enum Key {
   LIVE_CHECKPOINTS("live.checkpoint-interval", "10s", "How often the live job's state is saved."),
   LIVE_REDIS("live.redis-url", "", "A Redis for running measures, such as redis://127.0.0.1:6379."),
   KAFKA_HEAP("kafka.heap", "512m", "The most heap that the local Kafka may use."),
-  CATALOG_HEAP("catalog.heap", "256m", "The most heap that the local catalog may use."),
+  CATALOG_HEAP("catalog.heap", "512m", "The most heap that the local catalog may use."),
   FLINK_HEAP("flink.heap", "2g", "The most heap that the local Flink may use."),
   TRINO_HEAP("trino.heap", "2g", "The most heap that the local Trino may use."),
   CONSOLE_HEAP("console.heap", "1g", "The most heap that the local console may use."),
