@@ -103,7 +103,8 @@ public final class Duties {
         onTime(() -> new BookCheckpoints(lake), BookCheckpoints.TASK),
         onTime(() -> QuerySettings.scheduled(home, lake), ScheduledQueries.TASK),
         onTime(() -> retention.duties(lake).get(0), "manifests"),
-        onTime(() -> retention.duties(lake).get(1), "expire"),
+        // Each snapshot that stays makes every commit dearer.
+        onTime(() -> retention.duties(lake).get(1), "expire").takingTurns(),
         onTime(() -> retention.duties(lake).get(2), "orphans"));
   }
 

@@ -30,6 +30,7 @@ public final class Maintenance {
   static final String LOOKED_KEY = "tapelake.looked-at";
 
   private static final Duration EARLY = Duration.ofHours(1);
+  private static final Duration BETWEEN_TURNS = Duration.ofMinutes(5);
 
   private final Lake lake;
   private final ClosedDays days;
@@ -197,6 +198,7 @@ public final class Maintenance {
     private final Set<String> plannedStages = new HashSet<>();
     private final Set<String> dueTitles = new HashSet<>();
     private @Nullable Lease lease;
+    private Instant lastTurn = clock.instant();
     private int done;
     private int failed;
 
@@ -217,6 +219,7 @@ public final class Maintenance {
       for (Task task : tasks) {
         Result result = waiting(task, setbacks, request);
         if (result == null && lease != null) {
+          giveTurns(stage);
           result = lease.run(task, table -> days.properties());
           failed += result.isBad() ? 1 : 0;
           done += result.isBad() ? 0 : 1;
@@ -225,6 +228,14 @@ public final class Maintenance {
         if (result != null) {
           results.accept(result);
         }
+      }
+    }
+
+    private void giveTurns(Stage running) {
+      if (!clock.instant().isBefore(lastTurn.plus(BETWEEN_TURNS))) {
+        List<Stage> all = wanted(request);
+        all.stream().skip(all.indexOf(running) + 1L).filter(Stage::takesTurns).forEach(this::run);
+        this.lastTurn = clock.instant();
       }
     }
 

@@ -11,5 +11,15 @@ import java.util.function.Supplier;
  * @param duty may fail, as for a bad setting, which holds up no other stage
  * @param mayRunAhead whether it may be told a time that has not come. Never so for a duty that
  *     removes things by their age
+ * @param takesTurns whether a long run also fits it in between the tasks of earlier stages
  */
-public record Stage(List<String> tasks, Supplier<Duty> duty, boolean mayRunAhead) {}
+public record Stage(
+    List<String> tasks, Supplier<Duty> duty, boolean mayRunAhead, boolean takesTurns) {
+  public Stage(List<String> tasks, Supplier<Duty> duty, boolean mayRunAhead) {
+    this(tasks, duty, mayRunAhead, false);
+  }
+
+  public Stage takingTurns() {
+    return new Stage(tasks, duty, mayRunAhead, true);
+  }
+}

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class MaintenanceTest extends LakeTest {
@@ -37,6 +39,28 @@ class MaintenanceTest extends LakeTest {
             "1 first FAILED", "1 last DONE", "1 null FAILED", "1 other DONE", "1 plan FAILED");
     assertThat(lake.run(new Request(Set.of("last"), null, null, false)))
         .containsExactly("DONE last orders");
+  }
+
+  @Test
+  void aLongRunFitsInAStageThatTakesTurnsEveryFiveMinutes() {
+    Supplier<String> slow =
+        () -> {
+          lake.pass(Duration.ofMinutes(1));
+          return note("s");
+        };
+    Duty expiry = now -> List.of(task("expire", () -> note("expire")));
+    stage("sort", now -> Collections.nCopies(11, task("sort", slow)));
+    stage("other", now -> List.of(task("other", () -> note("other"))));
+    lake.stages.add(new Stage(List.of("expire"), () -> expiry, false).takingTurns());
+    stage("last", now -> Collections.nCopies(6, task("last", slow)));
+
+    lake.run();
+    assertThat(String.join(" ", done))
+        .isEqualTo("s s s s s expire s s s s s expire s other expire s s s s s s");
+
+    done.clear();
+    lake.run(new Request(Set.of("sort"), null, null, false));
+    assertThat(done).containsOnly("s");
   }
 
   @Test

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps {@code book_checkpoints} in step with {@code market_data}. A day is due whenever its files
- * have changed, so run this after rewrites and before snapshots expire: the commits in between then
- * prove that the rows are the same.
+ * have changed, so run this after rewrites. Until they expire, the commits in between prove that
+ * the rows are the same, which spares making the checkpoints again.
  */
 public final class BookCheckpoints implements Duty {
   public static final String TABLE = CheckpointTable.NAME;
