@@ -27,6 +27,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Times each event of a live feed, from when it is due until a Trino query has counted it. */
@@ -64,6 +65,8 @@ final class FreshnessBenchmark implements Callable<Integer> {
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Changes a setting.")
   Map<String, String> changes = new LinkedHashMap<>();
 
+  @Mixin Ageing ageing = new Ageing();
+
   /** The state of things when a slot was due. */
   private record Mark(
       int slot, long sent, double delaySeconds, Processes.Cpu cpu, double liveLag) {}
@@ -90,6 +93,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
       SyntheticDay day = hasHotSymbol ? StandardDay.withHotSymbol(events) : StandardDay.of(events);
       Feed feed = Feed.write(stack.inputs(), today, day);
       stack.up();
+      ageing.apply(stack);
       try (Lake lake = Lake.open(stack.settings().catalog())) {
         measure(stack, lake, feed, slots);
         out.println(Completeness.require(stack, lake, sent));

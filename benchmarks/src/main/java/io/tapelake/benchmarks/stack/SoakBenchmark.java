@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Plays trading days into a stack that is maintaining itself, and then overloads it. */
@@ -38,7 +39,6 @@ final class SoakBenchmark implements Callable<Integer> {
   // In the past, so that each day is closed as soon as it has been played.
   private static final LocalDate FIRST_DAY = LocalDate.of(2025, 3, 3);
   private static final int USUAL_MINUTES = 30;
-  private static final int SNAPSHOTS_KEPT_A_MINUTE = 5;
   private static final String ALL_HEAPS = "All servers' live heap, MiB";
   private static final String MEDIAN = ", median";
   private static final String MAX = ", max";
@@ -64,6 +64,8 @@ final class SoakBenchmark implements Callable<Integer> {
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Changes a setting.")
   Map<String, String> changes = new LinkedHashMap<>();
 
+  @Mixin Ageing ageing = new Ageing();
+
   public static void main(String[] arguments) {
     System.exit(Commands.of(new SoakBenchmark()).execute(arguments));
   }
@@ -75,8 +77,6 @@ final class SoakBenchmark implements Callable<Integer> {
           "Cannot soak that: give at least 3 days, a minute, and an overload of 100 events.");
     }
 
-    // The usual budget takes over an hour to fill, so no snapshot would expire.
-    changes.putIfAbsent("retention.snapshot-budget", "" + SNAPSHOTS_KEPT_A_MINUTE * minutes);
     if (minutes < USUAL_MINUTES) {
       // A day is settled after ten intervals.
       changes.putIfAbsent("maintain.interval", 60 * minutes / USUAL_MINUTES + "s");
@@ -101,6 +101,7 @@ final class SoakBenchmark implements Callable<Integer> {
         loader.load(read(ReferenceKind.INSTRUMENTS, inputs.resolve(Simulation.INSTRUMENTS_FILE)));
       }
 
+      ageing.apply(stack);
       soak(stack, days, new Overload(flood, overloadRate));
     }
 
