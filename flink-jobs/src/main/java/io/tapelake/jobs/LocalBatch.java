@@ -18,8 +18,7 @@ public final class LocalBatch {
 
   /** The cluster starts with the job and ends with it. A failed task is not tried again. */
   public static StreamExecutionEnvironment environment(int parallelism, Configuration more) {
-    // An earlier cluster's buffers are outside the heap, and only a full collection frees them.
-    System.gc();
+    NativeMemory.release();
     Configuration config =
         BatchCluster.batch(more)
             .set(RestOptions.ADDRESS, LOOPBACK)
