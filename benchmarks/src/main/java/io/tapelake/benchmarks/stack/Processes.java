@@ -22,7 +22,11 @@ final class Processes {
   private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s+(\\d+) kB");
   private static final Pattern TOTAL = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
 
+  private static final String NOT_COLLECTED = "pre-dump GC was skipped";
+  private static final int ATTEMPTS = 10;
+
   private final Path pidFiles;
+  private final Path logs;
 
   /** The CPU-seconds that each process had used at one moment. */
   record Cpu(long nanos, Map<String, Double> seconds) {
@@ -34,8 +38,9 @@ final class Processes {
     }
   }
 
-  Processes(Path pidFiles) {
-    this.pidFiles = pidFiles;
+  Processes(Path home) {
+    this.pidFiles = home.resolve("run");
+    this.logs = home.resolve("logs");
   }
 
   Cpu cpu() {
@@ -55,6 +60,23 @@ final class Processes {
 
   /** Makes the server collect all of its garbage, which stops it for a moment. */
   double liveHeapMebibytes(String name) {
+    for (int i = 0; i < ATTEMPTS; i++) {
+      long skipped = skippedCollections(name);
+      double heap = heapMebibytes(name);
+      if (skippedCollections(name) == skipped) {
+        return heap;
+      }
+    }
+
+    return Double.NaN;
+  }
+
+  // A JVM does not collect while native code holds an array, and says so only in its own log.
+  private long skippedCollections(String name) {
+    return read(logs.resolve(name + ".log")).lines().filter(l -> l.contains(NOT_COLLECTED)).count();
+  }
+
+  private double heapMebibytes(String name) {
     Optional<String> pid = pid(name);
     if (pid.isEmpty()) {
       return Double.NaN;

@@ -55,7 +55,7 @@ final class Stack implements AutoCloseable {
   }
 
   Processes processes() {
-    return new Processes(folder.resolve("run"));
+    return new Processes(folder);
   }
 
   String flinkAddress() {
