@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.rest.CatalogHandlers;
@@ -174,9 +175,9 @@ final class Routes {
   private RESTResponse loadTable(Request request) {
     SnapshotMode mode =
         SnapshotMode.valueOf(request.parameter("snapshots", "all").toUpperCase(Locale.ROOT));
-    return busy.metadata(request.identifier())
-        .filter(metadata -> mode == SnapshotMode.ALL)
-        .map(metadata -> LoadTableResponse.builder().withTableMetadata(metadata).build())
+    Optional<TableMetadata> kept =
+        mode == SnapshotMode.ALL ? busy.metadata(request.identifier()) : Optional.empty();
+    return kept.map(metadata -> LoadTableResponse.builder().withTableMetadata(metadata).build())
         .orElseGet(() -> CatalogHandlers.loadTable(catalog, request.identifier(), mode));
   }
 

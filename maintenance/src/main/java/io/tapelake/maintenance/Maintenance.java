@@ -208,6 +208,11 @@ public final class Maintenance {
     }
 
     void run(Stage stage) {
+      run(stage, false);
+    }
+
+    // A task that waits is reported at its stage's own place, by when it may have been done.
+    private void run(Stage stage, boolean isTurn) {
       List<Task> tasks = due(stage);
       if (lease == null && hasWork(tasks)) {
         this.lease = Lease.take(lake, "maintain", terms);
@@ -225,7 +230,7 @@ public final class Maintenance {
           done += result.isBad() ? 0 : 1;
         }
 
-        if (result != null) {
+        if (result != null && !(isTurn && result.outcome() == Outcome.WAITING)) {
           results.accept(result);
         }
       }
@@ -233,9 +238,11 @@ public final class Maintenance {
 
     private void giveTurns(Stage running) {
       if (!clock.instant().isBefore(lastTurn.plus(BETWEEN_TURNS))) {
-        List<Stage> all = wanted(request);
-        all.stream().skip(all.indexOf(running) + 1L).filter(Stage::takesTurns).forEach(this::run);
         this.lastTurn = clock.instant();
+        List<Stage> all = wanted(request);
+        all.subList(all.indexOf(running) + 1, all.size()).stream()
+            .filter(Stage::takesTurns)
+            .forEach(later -> run(later, true));
       }
     }
 

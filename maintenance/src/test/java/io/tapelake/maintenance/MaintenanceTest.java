@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class MaintenanceTest extends LakeTest {
@@ -43,16 +42,11 @@ class MaintenanceTest extends LakeTest {
 
   @Test
   void aLongRunFitsInAStageThatTakesTurnsEveryFiveMinutes() {
-    Supplier<String> slow =
-        () -> {
-          lake.pass(Duration.ofMinutes(1));
-          return note("s");
-        };
     Duty expiry = now -> List.of(task("expire", () -> note("expire")));
-    stage("sort", now -> Collections.nCopies(11, task("sort", slow)));
+    stage("sort", now -> Collections.nCopies(11, task("sort", this::takeAMinute)));
     stage("other", now -> List.of(task("other", () -> note("other"))));
     lake.stages.add(new Stage(List.of("expire"), () -> expiry, false).takingTurns());
-    stage("last", now -> Collections.nCopies(6, task("last", slow)));
+    stage("last", now -> Collections.nCopies(6, task("last", this::takeAMinute)));
 
     lake.run();
     assertThat(String.join(" ", done))
@@ -61,6 +55,20 @@ class MaintenanceTest extends LakeTest {
     done.clear();
     lake.run(new Request(Set.of("sort"), null, null, false));
     assertThat(done).containsOnly("s");
+  }
+
+  @Test
+  void aTurnDoesNotReportAWaitThatEndsWithinTheRun() {
+    Duty expiry = now -> List.of(task("expire", () -> done.isEmpty() ? fail() : note("expire")));
+    lake.stages.add(new Stage(List.of("expire"), () -> expiry, false).takingTurns());
+    lake.run();
+    lake.pass(Duration.ofMinutes(5));
+    assertThat(lake.run()).containsExactly("FAILED expire orders");
+
+    Duty sorts = now -> Collections.nCopies(10, task("sort", this::takeAMinute));
+    lake.stages.add(0, new Stage(List.of("sort"), () -> sorts, false));
+    assertThat(lake.run()).allMatch(result -> result.startsWith("DONE"));
+    assertThat(done).containsOnlyOnce("expire").endsWith("expire");
   }
 
   @Test
@@ -141,6 +149,11 @@ class MaintenanceTest extends LakeTest {
 
   private Upkeep.Work standing() {
     return Standing.of(lake.lake, TestLake.CLOSE_AFTER, lake.now);
+  }
+
+  private String takeAMinute() {
+    lake.pass(Duration.ofMinutes(1));
+    return note("s");
   }
 
   private String note(String name) {
