@@ -24,7 +24,7 @@ final class Ageing {
           EventTable.ALERTS.tableName(),
           Executions.TABLE);
 
-  // They make a summary as long as that of a real commit, with its counts and offsets or marks.
+  // Fillers stand for a real summary's counts, and its offsets or the ledger's marks.
   private static final int FILLERS = 5;
   private static final int FILLER_CHARACTERS = 35;
   private static final int LEDGER_FILLER_CHARACTERS = 175;
@@ -33,7 +33,7 @@ final class Ageing {
   int snapshots = 2000;
 
   void apply(Stack stack) throws InterruptedException {
-    System.err.println("Ageing the tables");
+    System.err.println("Giving each busy table " + snapshots + " snapshots");
     try (Lake lake = Lake.open(stack.settings().catalog())) {
       apply(lake);
     }
@@ -49,7 +49,7 @@ final class Ageing {
       Waits.result(table).commitTransaction();
     }
 
-    // First, or the derive job's copy would make the transaction start again.
+    // Copy first: a copy by the derive job would make the ledger's transaction start again.
     new Ledger(lake).copy();
     stage(lake, Ledger.TABLE, LEDGER_FILLER_CHARACTERS).commitTransaction();
   }

@@ -136,7 +136,7 @@ final class Processes {
   // A process may end at any moment.
   private static String read(Path file) {
     try {
-      return Files.readString(file);
+      return Files.readString(file, StandardCharsets.ISO_8859_1);
     } catch (IOException e) {
       return "";
     }
